@@ -1,0 +1,44 @@
+/// What can be wrong with a space or with a point in it.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The space has no parameters, or its table no rows.
+    #[error("the space is empty")]
+    EmptySpace,
+    /// A parameter's definition makes no sense.
+    #[error("parameter `{name}`: {reason}")]
+    Parameter {
+        /// The parameter's name.
+        name: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A parameter cannot take this value.
+    #[error("parameter `{name}` cannot be {value}: {reason}")]
+    Value {
+        /// The parameter's name.
+        name: String,
+        /// The value that it was given.
+        value: f64,
+        /// Why it cannot take it.
+        reason: &'static str,
+    },
+    /// A point has the wrong number of coordinates.
+    #[error("expected {expected} coordinates, found {found}")]
+    Dimension {
+        /// How many there should be.
+        expected: usize,
+        /// How many there are.
+        found: usize,
+    },
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Fails with [`Error::Dimension`] unless the two counts agree.
+    pub fn check_dimension(expected: usize, found: usize) -> Result<()> {
+        if expected == found { Ok(()) } else { Err(Self::Dimension { expected, found }) }
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod axis;
+mod error;
+mod history;
+mod objective;
+mod parameter;
+mod points;
+mod seed;
+mod space;
+
+pub use error::{Error, Result};
+pub use history::{Goal, History, Outcome, Trial};
+pub use objective::{Failure, Objective};
+pub use parameter::{Domain, Parameter};
+pub use points::{PointSet, Points, squared_distance};
+pub use seed::{Rng, Seed};
+pub use space::Space;
