@@ -1,1 +1,7 @@
 #![doc = include_str!("../README.md")]
+
+mod error;
+mod files;
+pub mod paper;
+
+pub use error::{Error, Result};

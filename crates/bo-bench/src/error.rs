@@ -1,0 +1,49 @@
+use std::path::{Path, PathBuf};
+
+/// What can stop a study or an experiment.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting or a name makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
+    /// A space or a point is wrong.
+    #[error(transparent)]
+    Core(#[from] bo_core::Error),
+    /// The runner, the store or a statistic failed.
+    #[error(transparent)]
+    Study(#[from] bo_study::Error),
+    /// A table could not be written.
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    /// A step of a paper's experiment failed.
+    #[error(transparent)]
+    Experiment(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// Wraps any other error, or a message.
+    pub fn experiment(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Experiment(error.into())
+    }
+
+    pub(crate) fn io(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    pub(crate) fn unknown<'a>(kind: &str, name: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
+        let choices: Vec<&str> = choices.into_iter().collect();
+        Self::Invalid(format!("unknown {kind} `{name}`, expected one of: {}", choices.join(", ")))
+    }
+}

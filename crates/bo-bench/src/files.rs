@@ -1,0 +1,9 @@
+use crate::{Error, Result};
+use std::io::Write;
+use std::path::Path;
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(Error::io(path))?;
+    bo_study::write_whole(path, |file| file.write_all(contents).map_err(Error::io(path)))
+}

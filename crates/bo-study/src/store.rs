@@ -1,0 +1,204 @@
+//! Results, in a folder or in memory.
+//!
+//! Each process appends to a log of its own and never touches another's. So there are no locks to go stale
+//! or to fail on a network file system, and a crash can only cut short the last line of one log.
+
+use crate::record::{Key, Record};
+use crate::{Error, Result};
+use serde::de::DeserializeOwned;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+/// The version of the folder's layout and of its records.
+const FORMAT: u32 = 1;
+
+/// The longest that a result waits for the next one before it is forced to the disk. It reaches the
+/// operating system at once, so only a power cut can lose it.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    offset: u64,
+    log: u32,
+    failed: bool,
+}
+
+#[derive(Debug)]
+struct Writer {
+    file: File,
+    length: u64,
+    synced: Instant,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Store {
+    /// The folder of logs. Without one, the lines go to `memory`.
+    folder: Option<PathBuf>,
+    memory: Vec<u8>,
+    logs: Vec<PathBuf>,
+    places: HashMap<Key, Place>,
+    /// The last of `logs`, once this process has written to it.
+    writer: Option<Writer>,
+    reader: Option<(u32, File)>,
+}
+
+impl Store {
+    /// Opens the store in a result folder, which is made if need be.
+    pub fn create(root: &Path) -> Result<Self> {
+        let (folder, marker) = (root.join("store"), root.join("store/format"));
+        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+        if !marker.exists() {
+            write_whole(&marker, |file| writeln!(file, "{FORMAT}").map_err(Error::io(&marker)))?;
+        }
+        Self::open(root)
+    }
+
+    /// Opens the store in a result folder, and notes where each of its records is.
+    pub fn open(root: &Path) -> Result<Self> {
+        let (folder, marker) = (root.join("store"), root.join("store/format"));
+        let format = fs::read_to_string(&marker).map_err(Error::io(&marker))?;
+        if format.trim() != FORMAT.to_string() {
+            let reason = format!("the results have format {:?}; this release reads {FORMAT}", format.trim());
+            return Err(Error::Format { path: marker, reason });
+        }
+        let entries = fs::read_dir(&folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+        let mut logs: Vec<PathBuf> = entries.map_err(Error::io(&folder))?;
+        logs.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
+        logs.sort();
+        let mut store = Self { folder: Some(folder), ..Self::default() };
+        for path in logs {
+            store.scan(&path).map_err(Error::io(&path))?;
+            store.logs.push(path);
+        }
+        Ok(store)
+    }
+
+    fn scan(&mut self, path: &Path) -> std::io::Result<()> {
+        let (mut reader, mut line, mut offset) = (BufReader::new(File::open(path)?), Vec::new(), 0);
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            if let Some(record) = Record::from_line(&line) {
+                self.note(record.key, Place { offset, log: self.logs.len() as u32, failed: record.failed });
+            }
+            offset += line.len() as u64;
+            line.clear();
+        }
+        Ok(())
+    }
+
+    /// The first success stands. Until there is one, the latest failure does.
+    fn note(&mut self, key: Key, place: Place) {
+        if !self.is_done(key) {
+            self.places.insert(key, place);
+        }
+    }
+
+    /// Whether there is a record, even of a failure.
+    pub fn has(&self, key: Key) -> bool {
+        self.places.contains_key(&key)
+    }
+
+    pub fn is_done(&self, key: Key) -> bool {
+        self.places.get(&key).is_some_and(|place| !place.failed)
+    }
+
+    pub fn put(&mut self, record: &Record) -> Result<()> {
+        let line = record.to_line();
+        let offset = match self.folder.clone() {
+            Some(folder) => self.append(&folder, &line).map_err(Error::io(&folder))?,
+            None => {
+                self.memory.extend(line.bytes());
+                (self.memory.len() - line.len()) as u64
+            }
+        };
+        let log = self.logs.len().saturating_sub(1) as u32;
+        self.note(record.key, Place { offset, log, failed: record.failed });
+        Ok(())
+    }
+
+    fn append(&mut self, folder: &Path, line: &str) -> std::io::Result<u64> {
+        // An error drops the writer, so that nothing is ever appended to half a line.
+        let mut writer = match self.writer.take() {
+            Some(writer) => writer,
+            None => {
+                let (path, file) = new_file(folder, "log")?;
+                self.logs.push(path);
+                Writer { file, length: 0, synced: Instant::now() }
+            }
+        };
+        let offset = writer.length;
+        writer.file.write_all(line.as_bytes())?;
+        writer.length += line.len() as u64;
+        if writer.synced.elapsed() > SYNC_INTERVAL {
+            writer.file.sync_data()?;
+            writer.synced = Instant::now();
+        }
+        self.writer = Some(writer);
+        Ok(offset)
+    }
+
+    /// Forces everything to the disk. Network file systems may report a full disk only now.
+    pub fn sync(&mut self) -> Result<()> {
+        match self.writer.as_ref().zip(self.logs.last()) {
+            Some((writer, path)) => writer.file.sync_data().map_err(Error::io(path)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn get<T: DeserializeOwned>(&mut self, key: Key) -> Result<Option<T>> {
+        let Some(&place) = self.places.get(&key) else { return Ok(None) };
+        let path = self.logs.get(place.log as usize).cloned().unwrap_or_default();
+        let line = self.read_line(place, &path).map_err(Error::io(&path))?;
+        let unreadable = |reason| Error::Format { path: path.clone(), reason };
+        let record = Record::from_line(&line).filter(|record| record.key == key);
+        let record = record.ok_or_else(|| unreadable("it was changed while in use".into()))?;
+        serde_json::from_str(record.json).map_err(|error| unreadable(format!("unreadable result: {error}")))
+    }
+
+    fn read_line(&mut self, place: Place, path: &Path) -> std::io::Result<Vec<u8>> {
+        let mut line = Vec::new();
+        if self.folder.is_none() {
+            (&self.memory[place.offset as usize..]).read_until(b'\n', &mut line)?;
+            return Ok(line);
+        }
+        // One file is open at a time, as a study may have more logs than a process may have files.
+        let mut file = match self.reader.take() {
+            Some((log, file)) if log == place.log => file,
+            _ => File::open(path)?,
+        };
+        file.seek(SeekFrom::Start(place.offset))?;
+        BufReader::new(&file).read_until(b'\n', &mut line)?;
+        self.reader = Some((place.log, file));
+        Ok(line)
+    }
+}
+
+/// Creates a file whose name no other process has, on this machine or another. Names sort by age.
+fn new_file(folder: &Path, extension: &str) -> std::io::Result<(PathBuf, File)> {
+    let mut time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    loop {
+        let path = folder.join(format!("{time:020}-{}.{extension}", std::process::id()));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => time += 1,
+            created => return Ok((path, created?)),
+        }
+    }
+}
+
+/// Writes a file whole or not at all: a crash or a full disk leaves the old one as it was.
+pub fn write_whole<E: From<Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
+    let (draft, mut file) = new_file(path.parent().unwrap_or(path), "tmp").map_err(Error::io(path))?;
+    let written = write(&mut file).and_then(|()| {
+        Ok(file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::io(path))?)
+    });
+    if written.is_err() {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&draft);
+    }
+    written
+}
