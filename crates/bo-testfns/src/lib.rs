@@ -1,1 +1,14 @@
 #![doc = include_str!("../README.md")]
+
+mod classic;
+mod error;
+mod name;
+mod problem;
+mod table;
+mod wildcat;
+
+pub use classic::Classic;
+pub use error::{Error, Result};
+pub use name::{CATALOG, ProblemName, by_name};
+pub use problem::Problem;
+pub use wildcat::Wildcat;

@@ -1,0 +1,165 @@
+use crate::{Error, Result};
+use bo_core::{Domain, Failure, Goal, Objective, Parameter, Seed, Space, squared_distance};
+use rand::RngExt;
+use rand_distr::StandardNormal;
+use std::fmt;
+use std::sync::Arc;
+
+type Function = dyn Fn(&[f64]) -> f64 + Send + Sync;
+
+/// An [`Objective`] whose optimum is known. Clones share the function, so they are cheap.
+///
+/// Shifts, steps and noise can be added in any order: noise always comes last.
+#[derive(Clone)]
+pub struct Problem {
+    space: Space,
+    goal: Goal,
+    function: Arc<Function>,
+    location: Vec<f64>,
+    optimum: f64,
+    noise: f64,
+}
+
+impl Problem {
+    /// A function of your own, which is best at `location`. It returns NaN where it fails.
+    ///
+    /// [`Problem::shifted`] calls the function outside the space, where it must be no better than at
+    /// `location`. If it may be, call [`Problem::confined`] first.
+    pub fn new(
+        space: Space,
+        goal: Goal,
+        location: Vec<f64>,
+        function: impl Fn(&[f64]) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self> {
+        space.encode(&location)?;
+        let optimum = function(&location);
+        if !optimum.is_finite() {
+            return Err(Error::NoOptimum);
+        }
+        Ok(Self { space, goal, function: Arc::new(function), location, optimum, noise: 0.0 })
+    }
+
+    /// A point at which the optimum is reached.
+    pub fn optimum_location(&self) -> &[f64] {
+        &self.location
+    }
+
+    /// The result at `point` without noise.
+    pub fn noiseless(&self, point: &[f64]) -> Result<f64, Failure> {
+        bo_core::Error::check_dimension(self.space.dim(), point.len()).map_err(|e| Failure(e.to_string()))?;
+        let value = if point.iter().all(|x| x.is_finite()) { (self.function)(point) } else { f64::NAN };
+        if !value.is_finite() {
+            return Err(Failure(format!("the problem has no value at {point:?}")));
+        }
+        // Rounding can beat the optimum right beside it. A larger excess is a mistake, and stays visible.
+        let rounding = 1e-12 * (1.0 + self.optimum.abs());
+        let excess = self.goal.loss(self.optimum - value);
+        Ok(if excess > 0.0 && excess <= rounding { self.optimum } else { value })
+    }
+
+    /// How far the noiseless result at `point` falls short of the optimum.
+    pub fn gap(&self, point: &[f64]) -> Result<f64, Failure> {
+        Ok(self.goal.loss(self.noiseless(point)? - self.optimum) + 0.0)
+    }
+
+    /// Outside the bounds, takes the value at the nearest point inside, made worse by the distance to it.
+    #[must_use]
+    pub fn confined(self) -> Self {
+        let unbounded = (f64::NEG_INFINITY, f64::INFINITY);
+        let bounds: Vec<_> = self.space.parameters().iter().map(|p| range(p).unwrap_or(unbounded)).collect();
+        let (inner, goal) = (self.function, self.goal);
+        let function = move |point: &[f64]| {
+            if point.iter().zip(&bounds).all(|(x, &(low, high))| (low..=high).contains(x)) {
+                return inner(point);
+            }
+            let nearest: Vec<_> =
+                point.iter().zip(&bounds).map(|(x, &(low, high))| x.clamp(low, high)).collect();
+            inner(&nearest) + goal.loss(squared_distance(point, &nearest).sqrt())
+        };
+        Self { function: Arc::new(function), ..self }
+    }
+
+    /// Moves the optimum from x* to a random point t in the central 80% of each range:
+    /// g(x) = f(x − t + x*). The bounds and the optimal value stay as they are.
+    pub fn shifted(self, seed: Seed) -> Result<Self> {
+        if !(self.space.is_product() && self.space.parameters().iter().all(Parameter::is_continuous)) {
+            return Err(Error::NotShiftable);
+        }
+        let mut rng = seed.derive("shift").rng();
+        let unit: Vec<_> = (0..self.space.dim()).map(|_| rng.random_range(0.1..0.9)).collect();
+        let location = self.space.decode(&unit);
+        let (inner, from, to) = (self.function, self.location, location.clone());
+        let function = move |point: &[f64]| {
+            let moved = point.iter().zip(&to).zip(&from).map(|((x, to), from)| (x - to) + from);
+            inner(&moved.collect::<Vec<_>>())
+        };
+        Ok(Self { function: Arc::new(function), location, ..self })
+    }
+
+    /// Adds a jump of `height` wherever the gap passes a multiple of it: the gap g becomes
+    /// g + height ⌊g / height⌋. The slope between the jumps and the optimum stay as they are.
+    pub fn stepped(self, height: f64) -> Result<Self> {
+        check_step(height)?;
+        let (inner, goal, optimum) = (self.function, self.goal, self.optimum);
+        let function = move |point: &[f64]| {
+            let value = inner(point);
+            let gap = goal.loss(value - optimum).max(0.0);
+            value + goal.loss(gap - gap % height)
+        };
+        Ok(Self { function: Arc::new(function), ..self })
+    }
+
+    /// Adds Gaussian noise of this standard deviation, drawn from each evaluation's seed.
+    pub fn noisy(self, deviation: f64) -> Result<Self> {
+        check_noise(deviation)?;
+        Ok(Self { noise: self.noise.hypot(deviation), ..self })
+    }
+}
+
+pub(crate) fn check_step(height: f64) -> Result<()> {
+    Error::check(height > 0.0 && height.is_finite(), "step height", "a positive number", height)
+}
+
+pub(crate) fn check_noise(deviation: f64) -> Result<()> {
+    Error::check((0.0..=1e300).contains(&deviation), "noise", "from 0 to 1e300", deviation)
+}
+
+fn range(parameter: &Parameter) -> Option<(f64, f64)> {
+    match parameter.domain {
+        Domain::Range { low, high, .. } => Some((low, high)),
+        _ => None,
+    }
+}
+
+impl Objective for Problem {
+    fn space(&self) -> &Space {
+        &self.space
+    }
+
+    fn evaluate(&self, point: &[f64], seed: Seed) -> Result<f64, Failure> {
+        let value = self.noiseless(point)?;
+        if self.noise == 0.0 {
+            return Ok(value);
+        }
+        Ok(value + self.noise * seed.derive("noise").rng().sample::<f64, _>(StandardNormal))
+    }
+
+    fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    fn optimum(&self) -> Option<f64> {
+        Some(self.optimum)
+    }
+}
+
+impl fmt::Debug for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Problem")
+            .field("goal", &self.goal)
+            .field("optimum", &self.optimum)
+            .field("location", &self.location)
+            .field("noise", &self.noise)
+            .finish_non_exhaustive()
+    }
+}
