@@ -1,0 +1,189 @@
+//! The log marginal likelihood and its gradient, with buffers that last through a fit.
+
+use crate::covariance::Covariance;
+use crate::inputs::{Inputs, by_weights, pair};
+use crate::linalg::{BLOCK, Lower, map_blocks, solve_backward, solve_forward};
+use crate::vector::{LANES, add_scaled, dot, lanes, lanes_mut, padded, vectorized};
+use crate::{Data, Error, Hyperparameters, Result};
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+/// Shares of the diagonal that are added in turn, until a covariance matrix can be factorised.
+pub(crate) const JITTERS: [f64; 5] = [0.0, 1e-12, 1e-10, 1e-8, 1e-6];
+
+/// The linear system K α = y − mean, solved.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Solution {
+    pub factor: Lower,
+    /// α, padded with zeros.
+    pub weights: Vec<f64>,
+    pub mean: f64,
+    pub log_likelihood: f64,
+}
+
+impl Solution {
+    /// Solves with the factor at hand. With no `mean`, it takes the one of highest likelihood.
+    pub fn solve(&mut self, y: &[f64], mean: Option<f64>) {
+        let n = y.len();
+        self.mean = mean.unwrap_or(y[0]);
+        self.weights.clear();
+        self.weights.extend(y.iter().map(|y| y - self.mean));
+        solve_forward(&self.factor, &mut self.weights);
+        if mean.is_none() {
+            let mut ones = vec![1.0; n];
+            solve_forward(&self.factor, &mut ones);
+            let shift = dot(&ones, &self.weights) / dot(&ones, &ones);
+            add_scaled(&mut self.weights, -shift, &ones);
+            self.mean += shift;
+        }
+        let half_log_det: f64 = self.factor.diagonal().map(f64::ln).sum();
+        self.log_likelihood = -0.5 * (dot(&self.weights, &self.weights) + n as f64 * TAU.ln()) - half_log_det;
+        solve_backward(&self.factor, &mut self.weights);
+        self.weights.resize(padded(n), 0.0);
+    }
+}
+
+/// Each term's values and slopes in some columns of the lower triangle, one column after another.
+struct Block {
+    columns: Range<usize>,
+    terms: Vec<(Vec<f64>, Vec<f64>)>,
+}
+
+/// Each column with its place in a block's buffers. A column starts at the whole vector that holds its diagonal.
+fn layout(columns: Range<usize>, rows: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    columns.scan(0, move |end, j| {
+        let start = *end;
+        *end += rows - j / LANES * LANES;
+        Some((j, start..*end))
+    })
+}
+
+pub(crate) struct Likelihood<'a> {
+    data: &'a Data,
+    inputs: Inputs,
+    blocks: Vec<Block>,
+    inverse: Lower,
+    pub solution: Solution,
+}
+
+impl<'a> Likelihood<'a> {
+    pub fn new(data: &'a Data, terms: usize) -> Self {
+        let (n, inputs) = (data.y().len(), data.inputs());
+        let block = |start: usize| {
+            let columns = start..n.min(start + BLOCK);
+            let len = layout(columns.clone(), inputs.rows).last().map_or(0, |(_, place)| place.end);
+            Block { columns, terms: vec![(vec![0.0; len], vec![0.0; len]); terms] }
+        };
+        let solution = Solution { factor: Lower::zeros(n), ..Solution::default() };
+        Self {
+            data,
+            blocks: (0..n).step_by(BLOCK).map(block).collect(),
+            inputs,
+            inverse: Lower::default(),
+            solution,
+        }
+    }
+
+    /// The log likelihood. With `best_mean`, the mean of highest likelihood replaces the given one.
+    pub fn evaluate(&mut self, hyperparameters: &Hyperparameters, best_mean: bool) -> Result<f64> {
+        let covariance = Covariance::new(hyperparameters, self.data.categorical());
+        for jitter in JITTERS {
+            self.fill(&covariance, hyperparameters.noise, jitter);
+            if self.solution.factor.factorize() {
+                self.solution.solve(self.data.y(), (!best_mean).then_some(hyperparameters.mean));
+                return Some(self.solution.log_likelihood)
+                    .filter(|value| value.is_finite())
+                    .ok_or(Error::Singular);
+            }
+        }
+        Err(Error::Singular)
+    }
+
+    fn fill(&mut self, covariance: &Covariance, noise: f64, jitter: f64) {
+        let (data, inputs, rows) = (self.data, &self.inputs, self.inputs.rows);
+        let parts = self.blocks.iter_mut().zip(self.solution.factor.values.chunks_mut(BLOCK * rows));
+        map_blocks(rows, parts, |(block, matrix)| {
+            matrix.fill(0.0);
+            for (term, (values, slopes)) in covariance.terms.iter().zip(&mut block.terms) {
+                for (j, place) in layout(block.columns.clone(), rows) {
+                    pair(inputs, term.kernel.pairing(), &data.x()[j], &term.weights, &mut values[place]);
+                }
+                for (values, slopes) in values.chunks_mut(1024).zip(slopes.chunks_mut(1024)) {
+                    term.kernel.apply(values, slopes);
+                }
+                for ((_, place), column) in layout(block.columns.clone(), rows).zip(matrix.chunks_mut(rows)) {
+                    add_scaled(&mut column[rows - place.len()..], term.outputscale, &values[place]);
+                }
+            }
+            for (j, column) in block.columns.clone().zip(matrix.chunks_mut(rows)) {
+                column[j] += jitter * column[j] + noise + data.noise()[j];
+            }
+        });
+    }
+
+    /// The gradient at the point last evaluated: by each term's ln outputscale and ln lengthscales, then by
+    /// ln noise, then by the mean. Each is ½ tr((α αᵀ − K⁻¹) ∂K).
+    pub fn gradient(&mut self, hyperparameters: &Hyperparameters) -> Vec<f64> {
+        let (data, inputs, alpha) = (self.data, &self.inputs, &self.solution.weights);
+        let (n, dim, rows) = (data.y().len(), data.x().dim(), inputs.rows);
+        if self.inverse.n != n {
+            self.inverse = Lower::zeros(n);
+        }
+        self.solution.factor.invert_into(&mut self.inverse);
+        let by_noise = 0.5 * (dot(alpha, alpha) - self.inverse.diagonal().sum::<f64>());
+
+        let parts = self.blocks.iter().zip(self.inverse.values.chunks_mut(BLOCK * rows));
+        let partial_sums = map_blocks(rows, parts, |(block, inverse)| {
+            let (mut sums, mut factors) = (vec![0.0; block.terms.len() * (1 + dim)], vec![0.0; rows]);
+            for ((j, place), column) in layout(block.columns.clone(), rows).zip(inverse.chunks_mut(rows)) {
+                // Entries below the diagonal stand for their mirror images too, which cancels the ½.
+                let start = rows - place.len();
+                (start..j).for_each(|i| column[i] = alpha[j] * alpha[i]);
+                column[j] = 0.5 * (column[j] + alpha[j] * alpha[j]);
+                let terms = hyperparameters.terms.iter().zip(&block.terms).zip(sums.chunks_mut(1 + dim));
+                for ((term, (values, slopes)), sums) in terms {
+                    let (values, slopes) = (&values[place.clone()], &slopes[place.clone()]);
+                    let factors = &mut factors[start..];
+                    sums[0] += weigh(alpha[j], &alpha[start..], &column[start..], values, slopes, factors);
+                    by_weights(inputs, term.kernel.pairing(), &data.x()[j], factors, &mut sums[1..]);
+                }
+            }
+            sums
+        });
+
+        let mut gradient = Vec::new();
+        for (t, term) in hyperparameters.terms.iter().enumerate() {
+            let sum = |i: usize| {
+                term.outputscale * partial_sums.iter().map(|sums| sums[t * (1 + dim) + i]).sum::<f64>()
+            };
+            gradient.push(sum(0));
+            let by_lengths =
+                term.weights(dim).into_iter().enumerate().map(|(j, weight)| -2.0 * weight * sum(1 + j));
+            if term.lengthscales.len() == 1 {
+                gradient.push(by_lengths.sum())
+            } else {
+                gradient.extend(by_lengths)
+            }
+        }
+        gradient.extend([hyperparameters.noise * by_noise, alpha.iter().sum()]);
+        gradient
+    }
+}
+
+vectorized! {
+    /// With w = `own` α − `inverse`, returns Σ w `values` and sets `factors` to w `slopes`.
+    fn weigh<'a>(
+        simd, own: f64, alpha: &'a [f64], inverse: &'a [f64], values: &'a [f64], slopes: &'a [f64],
+        factors: &'a mut [f64],
+    ) -> f64 {
+        let mut sum = simd.splat_f64s(0.0);
+        let weights = lanes::<S>(alpha).iter().zip(lanes::<S>(inverse));
+        let kernel = lanes::<S>(values).iter().zip(lanes::<S>(slopes));
+        for (((&alpha, &inverse), (&value, &slope)), factor) in weights.zip(kernel).zip(lanes_mut::<S>(factors)) {
+            let weight = simd.sub_f64s(simd.mul_f64s(simd.splat_f64s(own), alpha), inverse);
+            sum = simd.mul_add_e_f64s(weight, value, sum);
+            *factor = simd.mul_f64s(weight, slope);
+        }
+        simd.reduce_sum_f64s(sum)
+    }
+}

@@ -1,0 +1,104 @@
+//! Running vector code, and the loops that every module needs.
+
+use pulp::{Simd, WithSimd};
+
+/// Buffers are padded to a multiple of this, so that loops over short columns have no remainder.
+pub(crate) const LANES: usize = 4;
+
+pub(crate) fn padded(len: usize) -> usize {
+    len.next_multiple_of(LANES)
+}
+
+/// Runs `op` on the best instruction set whose vectors hold at most [`LANES`] numbers.
+#[inline]
+pub(crate) fn dispatch<Op: WithSimd>(op: Op) -> Op::Output {
+    #[cfg(test)]
+    if PORTABLE.get() {
+        return pulp::Arch::Scalar.dispatch(op);
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    match pulp::x86::V3::try_new() {
+        Some(avx2) => Simd::vectorize(avx2, op),
+        None => Simd::vectorize(pulp::Scalar, op),
+    }
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    pulp::Arch::new().dispatch(op)
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Makes this thread take the path of a processor with no vector instructions.
+    pub(crate) static PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Defines a function whose body is compiled once per instruction set, with that set as `$simd: S`.
+///
+/// A closure handed to pulp is not reliably inlined, and then loses its instructions; a struct is.
+macro_rules! vectorized {
+    ($(#[$doc:meta])* $vis:vis fn $name:ident<$a:lifetime>($simd:ident, $($arg:ident: $type:ty),* $(,)?)
+        $(-> $output:ty)? $body:block) => {
+        $(#[$doc])*
+        $vis fn $name<$a>($($arg: $type),*) $(-> $output)? {
+            struct Op<$a>($($type),*);
+            impl<$a> pulp::WithSimd for Op<$a> {
+                #[allow(unused_parens)]
+                type Output = ($($output)?);
+
+                #[inline(always)]
+                fn with_simd<S: pulp::Simd>(self, $simd: S) -> Self::Output {
+                    let Op($($arg),*) = self;
+                    $body
+                }
+            }
+            $crate::vector::dispatch(Op($($arg),*))
+        }
+    };
+}
+pub(crate) use vectorized;
+
+/// A padded buffer as whole vectors.
+#[inline(always)]
+pub(crate) fn lanes<S: Simd>(values: &[f64]) -> &[S::f64s] {
+    S::as_simd_f64s(values).0
+}
+
+#[inline(always)]
+pub(crate) fn lanes_mut<S: Simd>(values: &mut [f64]) -> &mut [S::f64s] {
+    S::as_mut_simd_f64s(values).0
+}
+
+/// Σ a b over the shorter of two slices of any length.
+#[inline(always)]
+pub(crate) fn dot_with<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
+    let len = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (S::as_simd_f64s(&a[..len]), S::as_simd_f64s(&b[..len]));
+    let mut sum = simd.splat_f64s(0.0);
+    for (&a, &b) in a.iter().zip(b) {
+        sum = simd.mul_add_e_f64s(a, b, sum);
+    }
+    a_rest.iter().zip(b_rest).fold(simd.reduce_sum_f64s(sum), |sum, (a, b)| sum + a * b)
+}
+
+/// out += factor × values, over the shorter of two slices of any length.
+#[inline(always)]
+pub(crate) fn add_scaled_with<S: Simd>(simd: S, out: &mut [f64], factor: f64, values: &[f64]) {
+    let len = out.len().min(values.len());
+    let ((out, out_rest), (values, rest)) =
+        (S::as_mut_simd_f64s(&mut out[..len]), S::as_simd_f64s(&values[..len]));
+    for (out, &value) in out.iter_mut().zip(values) {
+        *out = simd.mul_add_e_f64s(simd.splat_f64s(factor), value, *out);
+    }
+    out_rest.iter_mut().zip(rest).for_each(|(out, value)| *out += factor * value);
+}
+
+vectorized! {
+    pub(crate) fn dot<'a>(simd, a: &'a [f64], b: &'a [f64]) -> f64 {
+        dot_with(simd, a, b)
+    }
+}
+
+vectorized! {
+    pub(crate) fn add_scaled<'a>(simd, out: &'a mut [f64], factor: f64, values: &'a [f64]) {
+        add_scaled_with(simd, out, factor, values);
+    }
+}
