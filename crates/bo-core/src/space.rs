@@ -107,6 +107,13 @@ impl Space {
         self.axes.iter().zip(unit).map(|(axis, &u)| axis.decode(u)).collect()
     }
 
+    /// Whether a point is feasible: in the unit cube, on its steps and within the constraints.
+    pub fn contains(&self, unit: &[f64]) -> bool {
+        unit.len() == self.dim()
+            && self.axes.iter().zip(unit).all(|(axis, &u)| axis.snap(u) == u)
+            && self.table.as_ref().is_none_or(|table| table.iter().any(|row| row == unit))
+    }
+
     /// Moves a point of the unit cube to a feasible point nearby.
     pub fn snap(&self, unit: &mut [f64]) {
         for (axis, u) in self.axes.iter().zip(&mut *unit) {
