@@ -1,1 +1,47 @@
 #![doc = include_str!("../README.md")]
+
+mod cell;
+mod command;
+mod error;
+mod experiment;
+mod header;
+mod names;
+mod number;
+mod numeric_table;
+mod process;
+mod records;
+mod result_table;
+mod space_file;
+
+pub use cell::format_value;
+pub use command::{Command, CommandError, CommandObjective};
+pub use error::{Error, Result};
+pub use experiment::Experiment;
+pub use number::format_number;
+pub use numeric_table::NumericTable;
+pub use result_table::ResultTable;
+
+/// The most parameters that a space file may have.
+pub const MAX_PARAMETERS: usize = 200;
+/// The most rows that a result table may have.
+pub const MAX_ROWS: usize = 100_000;
+/// The size of the largest file that is read.
+pub const MAX_BYTES: u64 = 512 << 20;
+
+/// Reads a whole file, unless it is larger than [`MAX_BYTES`].
+pub fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
+    use std::io::Read;
+    let unreadable = |source| Error::Read { path: path.into(), source };
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    let mut bytes = Vec::new();
+    if size <= MAX_BYTES {
+        // A pipe states no size.
+        bytes.reserve(size as usize);
+        file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > MAX_BYTES {
+        return Err(Error::file(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)).of(path));
+    }
+    Ok(bytes)
+}

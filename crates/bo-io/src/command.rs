@@ -1,0 +1,143 @@
+use crate::error::quoted;
+use crate::number::means_failure;
+use crate::process::{self, Ending};
+use crate::{Experiment, format_value};
+use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// A program that is started once per point, with no shell, and prints its result on its last line.
+///
+/// `{name}` in any word stands for that parameter's value. Other braces are left alone. The variable
+/// `BO_SEED` holds a 31-bit seed for programs that draw random numbers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command {
+    words: Vec<String>,
+    timeout: Option<Duration>,
+}
+
+/// Why a [`Command`] gave no result.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommandError {
+    /// It could not be started.
+    #[error("cannot start {}: {source}", quoted(program))]
+    Start {
+        /// The program's name.
+        program: String,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+    /// It failed, ran out of time, or printed no number.
+    #[error("the command {reason}")]
+    Failed {
+        /// What it did, such as `ended with exit status: 1`.
+        reason: String,
+        /// The end of what it wrote to its standard error.
+        stderr: String,
+    },
+    /// It was stopped on request.
+    #[error("the command was interrupted")]
+    Interrupted,
+}
+
+impl Command {
+    /// A program followed by its arguments.
+    pub fn new(words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { words: words.into_iter().map(Into::into).collect(), timeout: None }
+    }
+
+    /// Counts a longer evaluation as failed, and ends it. On Unix that ends its whole process group.
+    #[must_use]
+    pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
+        self.timeout = timeout.into();
+        self
+    }
+
+    /// Whether a parameter's value reaches the program.
+    pub fn mentions(&self, parameter: &Parameter) -> bool {
+        self.words.iter().any(|word| word.contains(&format!("{{{}}}", parameter.name)))
+    }
+
+    /// Evaluates one point, given in the user's units. Setting `stop` ends the program as a time-out does.
+    pub fn run(
+        &self,
+        space: &Space,
+        point: &[f64],
+        seed: Seed,
+        stop: &AtomicBool,
+    ) -> Result<f64, CommandError> {
+        let mut words = self.words.iter().map(|word| filled(word, space.parameters(), point));
+        let program = words.next().unwrap_or_default();
+        let mut command = std::process::Command::new(&program);
+        command.args(words).env("BO_SEED", (seed.value() >> 33).to_string());
+        let output = process::run(command, self.timeout, stop)
+            .map_err(|source| CommandError::Start { program, source })?;
+        let reason = match output.ending {
+            Ending::Stopped => return Err(CommandError::Interrupted),
+            Ending::TimedOut => format!("timed out after {:?}", self.timeout.unwrap_or_default()),
+            Ending::Exited(status) if !status.success() => format!("ended with {status}"),
+            Ending::Exited(_) => {
+                match output.stdout.rsplit(['\n', '\r']).map(str::trim).find(|line| !line.is_empty()) {
+                    None => "printed nothing".into(),
+                    Some(line) => match line.parse::<f64>() {
+                        Ok(value) if value.is_finite() => return Ok(value),
+                        _ if means_failure(line) => format!("printed {}", quoted(line)),
+                        _ => format!(
+                            "printed {} as its last line, which should be a number alone",
+                            quoted(line)
+                        ),
+                    },
+                }
+            }
+        };
+        Err(CommandError::Failed { reason, stderr: last_lines(&output.stderr) })
+    }
+}
+
+/// Fills in one pass, so that braces in a label stay text.
+fn filled(word: &str, parameters: &[Parameter], point: &[f64]) -> String {
+    let mut pieces = word.split('{');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |text, piece| {
+        let value = parameters.iter().zip(point).find_map(|(parameter, &value)| {
+            let rest = piece.strip_prefix(&parameter.name)?.strip_prefix('}')?;
+            Some(format_value(parameter, value) + rest)
+        });
+        text + &value.unwrap_or_else(|| format!("{{{piece}"))
+    })
+}
+
+fn last_lines(text: &str) -> String {
+    const LINES: usize = 20;
+    let lines: Vec<_> = text.trim_end().lines().collect();
+    lines[lines.len().saturating_sub(LINES)..].join("\n")
+}
+
+/// An experiment whose results come from a command.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CommandObjective {
+    /// The space and the goal.
+    pub experiment: Experiment,
+    /// The program that evaluates a point.
+    pub command: Command,
+}
+
+impl Objective for CommandObjective {
+    fn space(&self) -> &Space {
+        &self.experiment.space
+    }
+
+    fn evaluate(&self, point: &[f64], seed: Seed) -> Result<f64, Failure> {
+        self.command.run(self.space(), point, seed, &AtomicBool::new(false)).map_err(|error| match &error {
+            CommandError::Failed { stderr, .. } if !stderr.is_empty() => {
+                Failure(format!("{error}:\n{stderr}"))
+            }
+            _ => Failure(error.to_string()),
+        })
+    }
+
+    fn goal(&self) -> Goal {
+        self.experiment.goal
+    }
+}

@@ -1,0 +1,37 @@
+use crate::{Error, Result, read_file, space_file};
+use bo_core::{Goal, Space};
+use std::path::Path;
+
+/// What a space file says: what may be varied, and what is measured.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Experiment {
+    /// The name of the result, and of its column.
+    pub objective: String,
+    /// The direction in which results get better.
+    pub goal: Goal,
+    /// The parameters and constraints.
+    pub space: Space,
+}
+
+impl Experiment {
+    /// Reads a space file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let text = String::from_utf8(read_file(path.as_ref())?);
+        let text = text.map_err(|_| Error::file("it is not UTF-8 text: save it with that encoding"));
+        text.and_then(|text| Self::parse(&text)).map_err(|error| error.of(path.as_ref()))
+    }
+
+    /// Reads the text of a space file.
+    pub fn parse(text: &str) -> Result<Self> {
+        space_file::parse(text)
+    }
+
+    /// The parameters' names, then the objective's.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.space
+            .parameters()
+            .iter()
+            .map(|parameter| parameter.name.as_str())
+            .chain([self.objective.as_str()])
+    }
+}

@@ -1,0 +1,59 @@
+use crate::experiment;
+use bo_core::{Objective, Seed};
+use bo_io::{Command, CommandError, CommandObjective};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+fn run(command: Command) -> Result<f64, CommandError> {
+    command.run(&experiment().space, &[2.5, 2.0, 16.0], Seed::new(0), &AtomicBool::new(false))
+}
+
+fn script(text: &str) -> Command {
+    Command::new(["sh", "-c", text])
+}
+
+#[test]
+fn values_arrive_as_single_words_and_other_braces_stay() {
+    let check = r#"test "$0|$1" = '--s==a,b|{x} {2.5} $HOME *' && printf 'log\n50%%\r %s \n\n' "$2""#;
+    let command = Command::new(["sh", "-c", check, "--s={solvent}", "{x} {{heat}} $HOME *", "{size}"]);
+    assert_eq!(run(command).unwrap(), 16.0);
+}
+
+#[test]
+fn failures_say_what_happened() {
+    let cases = [
+        ("echo 1; echo broken >&2; exit 3", "exit status: 3:\nbroken"),
+        ("echo loss 0.3", "`loss 0.3`"),
+        ("echo nan", "`nan`"),
+        ("cat", "nothing"),
+        ("echo 1; kill -9 $$", "SIGKILL"),
+    ];
+    for (text, expected) in cases {
+        let objective = CommandObjective { experiment: experiment(), command: script(text) };
+        let failure = objective.evaluate(&[1.0, 0.0, 16.0], Seed::new(0)).unwrap_err();
+        assert!(failure.0.contains(expected), "{failure}");
+    }
+    assert!(matches!(run(Command::new(["./absent"])), Err(CommandError::Start { .. })));
+    assert!(matches!(run(Command::new([""; 0])), Err(CommandError::Start { .. })));
+}
+
+#[test]
+fn floods_and_lingering_children_do_not_block() {
+    assert_eq!(run(script("seq 300000 >&2; seq 300000")).unwrap(), 300_000.0);
+    // This child ends only when the pipe is closed under it.
+    assert_eq!(run(script("(while echo . >&2; do sleep 0.1; done) & echo 4")).unwrap(), 4.0);
+}
+
+#[test]
+fn a_time_out_ends_grandchildren_that_ignore_the_first_signal() {
+    let folder = tempfile::tempdir().unwrap();
+    let beats = folder.path().join("beats");
+    let text = format!("trap '' TERM; (while echo . >> {beats:?}; do sleep 0.02; done) & wait");
+    let error = run(script(&text).timeout(Duration::from_millis(300))).unwrap_err();
+    assert!(error.to_string().contains("timed out"), "{error}");
+    let size_soon = || {
+        std::thread::sleep(Duration::from_millis(200));
+        beats.metadata().unwrap().len()
+    };
+    assert_eq!(size_soon(), size_soon());
+}

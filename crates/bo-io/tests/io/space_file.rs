@@ -1,0 +1,75 @@
+use crate::{SPACE, assert_refused, experiment};
+use bo_core::{Goal, Parameter};
+use bo_io::{Experiment, MAX_PARAMETERS, format_value};
+
+#[test]
+fn each_type_gets_its_domain() {
+    let text = format!("{SPACE}[[parameter]]\nname = 'n'\ntype = 'integer'\nlow = 1\nhigh = 9.0\nlog = true");
+    let experiment = Experiment::parse(&text).unwrap();
+    assert_eq!((experiment.objective.as_str(), experiment.goal), ("yield", Goal::Maximize));
+    let expected = [
+        Parameter::real("heat", 0.0, 5000.0),
+        Parameter::choice("solvent", ["water", "éther", "=a,b", "true"]),
+        Parameter::levels("size", [0.5, 16.0]),
+        Parameter::integer("n", 1, 9).log(),
+    ];
+    assert_eq!(experiment.space.parameters(), expected);
+}
+
+#[test]
+fn harmless_differences_are_ignored() {
+    let marked = format!("\u{feff}{SPACE}");
+    for text in [
+        marked,
+        SPACE.replace('\n', " \r\n"),
+        SPACE.replace("maximize", "Maximise"),
+        SPACE.replace("real", "REAL"),
+    ] {
+        assert_eq!(Experiment::parse(&text).unwrap(), experiment());
+    }
+}
+
+#[test]
+fn faults_are_named_with_their_line_and_the_valid_choices() {
+    let cases: [(_, _, &[_]); 14] = [
+        ("maximize", "most", &["line 3", "`most`", "`minimize`, `maximize`"]),
+        ("goal = \"maximize\"", "", &["goal"]),
+        ("\"real\"", "\"float\"", &["line 7", "`real`, `integer`, `choice`"]),
+        ("low =", "min =", &["line 8", "`min`", "`low`"]),
+        ("low = 0", "low = \"0\"", &["line 8", "without quotes"]),
+        ("low = 0", "low = 0,5", &["line 8", "0,5"]),
+        ("low = 0", "low = 6000", &["line 5", "`heat`", "above"]),
+        ("low = 0", "", &["line 5", "`low` is missing"]),
+        ("low = 0", "low = 0\nlog = true", &["line 5", "log"]),
+        ("\"real\"\nlow = 0", "\"integer\"\nlow = 0.5", &["whole", "0.5"]),
+        ("\"size\"", "\"yield\"", &["line 17", "twice"]),
+        ("[0.5, 16]", "[16, 16.0]", &["line 16", "twice"]),
+        ("[0.5, 16]", "['', 'a']", &["line 16", "empty"]),
+        ("[[parameter]]", "[[parameters]]", &["line 5", "`parameter`"]),
+    ];
+    for (from, to, words) in cases {
+        assert_refused(Experiment::parse(&SPACE.replace(from, to)), words);
+    }
+    assert_refused(Experiment::parse("[parameter]\nname = 'x'"), &["line 1", "double brackets"]);
+    assert_refused(Experiment::parse(""), &["[objective]"]);
+    let many =
+        (0..MAX_PARAMETERS).map(|i| format!("[[parameter]]\nname = 'x{i}'\ntype = 'choice'\nvalues = [1]\n"));
+    assert_refused(Experiment::parse(&(SPACE.to_owned() + &many.collect::<String>())), &["limit is 200"]);
+}
+
+#[test]
+fn values_print_exactly() {
+    let real = || Parameter::real("x", 0.0, 1.0);
+    let cases = [
+        (real().step(0.1), 0.3, "0.3"),
+        (real().step(0.25), 0.5, "0.50"),
+        (real().step(0.25), 0.123, "0.123"),
+        (real().step(1e-15), 1e-15, "1e-15"),
+        (Parameter::integer("n", -5, 5), -0.0, "0"),
+        (real(), 0.1 + 0.2, "0.30000000000000004"),
+        (real(), 2.5e-30, "2.5e-30"),
+    ];
+    for (parameter, value, text) in cases {
+        assert_eq!(format_value(&parameter, value), text);
+    }
+}
