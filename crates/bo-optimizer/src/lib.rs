@@ -1,1 +1,28 @@
 #![doc = include_str!("../README.md")]
+
+mod auto;
+mod error;
+mod frame;
+mod maximizer;
+mod model;
+mod optimizer;
+mod protocol;
+mod schedule;
+mod step;
+mod strategy;
+mod surrogate;
+
+pub use auto::Auto;
+pub use error::{Error, Result};
+pub use maximizer::{Candidates, Evolution, Exhaustive, Maximizer, MultiStart, Search};
+pub use model::{Belief, Model};
+pub use optimizer::{Minimum, Optimizer, minimize};
+pub use protocol::Protocol;
+pub use schedule::{Length, Schedule};
+pub use step::ModelStep;
+pub use strategy::{Context, Strategy};
+pub use surrogate::{Forest, GpSurrogate, Posterior, Surrogate};
+
+pub use bo_core::{Goal, History, Outcome, Parameter, Points, Seed, Space};
+pub use bo_design::Design;
+pub use bo_gp::{Prediction, acquisition};

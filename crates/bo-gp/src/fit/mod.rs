@@ -7,7 +7,7 @@ pub use estimate::{Estimate, Prior};
 
 use crate::descent::{Descent, Position};
 use crate::error::check;
-use crate::{Data, Gp, Kernel, Result};
+use crate::{Data, Gp, Hyperparameters, Kernel, Result};
 use search::Search;
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,14 @@ impl Fit {
     pub fn run(&self, data: Data) -> Result<Gp> {
         self.check()?;
         Ok(self.finish(data, None, true)?.0)
+    }
+
+    /// As [`Fit::run`], with a single search that starts at `start`, such as an earlier fit's result.
+    pub fn run_from(&self, data: Data, start: &Hyperparameters) -> Result<Gp> {
+        self.check()?;
+        start.check(data.x().dim())?;
+        let position = Search::new(self, &data, &data)?.locate(start)?;
+        Ok(self.finish(data, Some(position), false)?.0)
     }
 
     /// For data that grow step by step. Each fit continues from the one before, and every `restart_every`-th

@@ -2,6 +2,7 @@
 
 use super::{Coordinates, Estimate, Fit, Prior, Units};
 use crate::descent::Position;
+use crate::error::check_count;
 use crate::likelihood::{Likelihood, Solution};
 use crate::{Data, Hyperparameters, Result, Term};
 use std::ops::Range;
@@ -107,6 +108,18 @@ impl<'a> Search<'a> {
                 .chain(self.mean_unit.map(|_| 0.0))
                 .collect(),
         )
+    }
+
+    /// The coordinates of `hyperparameters`, or the nearest within bounds.
+    pub fn locate(&self, hyperparameters: &Hyperparameters) -> Result<Position> {
+        let Hyperparameters { terms, noise, mean } = hyperparameters;
+        let scales = terms.iter().flat_map(|term| [&term.outputscale].into_iter().chain(&term.lengthscales));
+        let values: Vec<_> = scales.chain([noise]).collect();
+        check_count("hyper-parameters to start from", self.slots.len(), values.len())?;
+        let values =
+            self.slots.iter().zip(values).map(|(slot, value)| (value / slot.unit).max(slot.estimate.low));
+        let coordinates = values.map(|value| self.fit.coordinates.encode(value));
+        Ok(Position::at(coordinates.chain(self.mean_unit.map(|unit| mean / unit)).collect()))
     }
 
     pub fn descend(&mut self, start: Position) -> Position {

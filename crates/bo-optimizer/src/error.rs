@@ -1,0 +1,32 @@
+/// Why the optimiser could not answer.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Every point of a finite space has been tried or is under way.
+    #[error("every point of the space has been tried")]
+    Exhausted,
+    /// A model or a best point was asked for before any trial gave a result.
+    #[error("no trial has given a result")]
+    NoResults,
+    /// Every stage of a schedule is over.
+    #[error("the schedule has no stage left for trial {trial}: let its last stage take the rest")]
+    ScheduleEnded {
+        /// The trial that was asked for, counted from 1.
+        trial: usize,
+    },
+    /// A part is set up in a way that cannot work.
+    #[error("{0}")]
+    Setting(String),
+    /// A space or a point is invalid.
+    #[error(transparent)]
+    Space(#[from] bo_core::Error),
+    /// A design could not be generated.
+    #[error(transparent)]
+    Design(#[from] bo_design::Error),
+    /// A GP could not be fitted or used.
+    #[error(transparent)]
+    Gp(#[from] bo_gp::Error),
+}
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,0 +1,180 @@
+use crate::acquisition::Acquisition;
+use crate::frame::Frame;
+use crate::{Points, Posterior, Result, Space};
+use bo_core::{PointSet, Rng};
+use bo_gp::descent::{Descent, Position};
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+/// One model's share of a score. Scores are logarithms, so the shares add up.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor<'a> {
+    pub posterior: &'a dyn Posterior,
+    pub acquisition: &'a dyn Acquisition,
+    pub best: f64,
+}
+
+/// A box in a frame's coordinates. Its points outside the feasible set stand for the nearest ones inside.
+#[derive(Debug, Clone)]
+pub(crate) struct Region {
+    pub frame: Frame,
+    pub bounds: Vec<(f64, f64)>,
+    is_whole: bool,
+}
+
+impl Region {
+    pub fn whole(dim: usize) -> Self {
+        Self {
+            frame: Frame::scaled(vec![0.0; dim], vec![1.0; dim]),
+            bounds: vec![(0.0, 1.0); dim],
+            is_whole: true,
+        }
+    }
+
+    pub fn part(frame: Frame, bounds: Vec<(f64, f64)>) -> Self {
+        Self { frame, bounds, is_whole: false }
+    }
+}
+
+/// What a [`Maximizer`](crate::Maximizer) works on: scores over a region of the unit cube, and ways to move in it.
+pub struct Search<'a> {
+    pub(crate) space: &'a Space,
+    pub(crate) region: &'a Region,
+    pub(crate) taken: &'a PointSet,
+    pub(crate) factors: Vec<Factor<'a>>,
+    pub(crate) incumbent: &'a [f64],
+    pub(crate) observations: usize,
+}
+
+impl Search<'_> {
+    /// The space that the region is part of.
+    pub fn space(&self) -> &Space {
+        self.space
+    }
+
+    /// The best point so far.
+    pub fn incumbent(&self) -> &[f64] {
+        self.incumbent
+    }
+
+    /// The acquisition at each point. NaN becomes minus infinity.
+    pub fn scores(&self, points: &Points) -> Result<Vec<f64>> {
+        let mut scores = vec![0.0; points.len()];
+        for factor in &self.factors {
+            for (score, prediction) in scores.iter_mut().zip(factor.posterior.predict(points)?) {
+                *score += factor.acquisition.of(prediction, factor.best)[0];
+            }
+        }
+        Ok(scores.into_iter().map(|score| score.max(f64::NEG_INFINITY)).collect())
+    }
+
+    /// Up to `count` different points that have not been tried, with their scores, best first.
+    pub fn best_new(&self, points: &Points, count: usize) -> Result<Vec<(Vec<f64>, f64)>> {
+        let mut best: Vec<(Vec<f64>, f64)> = Vec::new();
+        for (point, score) in points.iter().zip(self.scores(points)?) {
+            let place = best.partition_point(|(_, better)| *better >= score);
+            if place < count && !self.taken.contains(point) && best.iter().all(|(other, _)| other != point) {
+                best.insert(place, (point.to_vec(), score));
+                best.truncate(count);
+            }
+        }
+        Ok(best)
+    }
+
+    /// `count` random feasible points of the region.
+    pub fn sample(&self, count: usize, rng: &mut Rng) -> Points {
+        let (mut points, mut point) = (Points::new(self.space.dim()), vec![0.0; self.space.dim()]);
+        for _ in 0..count {
+            if self.region.is_whole && !self.space.is_product() {
+                point = self.space.sample(rng);
+            } else {
+                point
+                    .iter_mut()
+                    .zip(&self.region.bounds)
+                    .for_each(|(z, (low, high))| *z = low + (high - low) * rng.random::<f64>());
+                self.place(&mut point);
+            }
+            points.push(&point);
+        }
+        points
+    }
+
+    /// A feasible point near `point`, moved by about `scale` of the region's sides.
+    ///
+    /// In many dimensions only some coordinates move. Now and then a discrete one takes another value, however
+    /// small the scale.
+    pub fn perturb(&self, point: &[f64], scale: f64, rng: &mut Rng) -> Vec<f64> {
+        const MOVING_COORDINATES: f64 = 8.0;
+        let (mut z, dim) = (self.region.frame.enter(point), point.len());
+        for (z, &(low, high)) in z.iter_mut().zip(&self.region.bounds) {
+            if dim as f64 <= MOVING_COORDINATES || rng.random_bool(MOVING_COORDINATES / dim as f64) {
+                *z += scale * (high - low) * rng.sample::<f64, _>(StandardNormal);
+            }
+            *z = z.max(low).min(high);
+        }
+        self.region.frame.leave(&mut z);
+        for (j, parameter) in self.space.parameters().iter().enumerate() {
+            let Some(levels) = self.space.levels(j) else { continue };
+            let jumps = rng.random_bool(0.5f64.min(1.0 / dim as f64));
+            z[j] = match (parameter.is_categorical(), jumps) {
+                (true, true) => rng.random(),
+                (true, false) => point[j],
+                (false, true) => z[j] + if rng.random() { 1.0 } else { -1.0 } / levels as f64,
+                (false, false) => z[j],
+            };
+        }
+        self.space.snap(&mut z);
+        z
+    }
+
+    /// The feasible point reached by following the gradient from `start`, if the model has gradients.
+    ///
+    /// Ordered discrete parameters move as if continuous and are then rounded; the continuous ones adapt after.
+    pub fn ascend(&self, start: &[f64], descent: &Descent) -> Option<Vec<f64>> {
+        let parameters = self.space.parameters();
+        let end = self.ascend_along(start, descent, |j| !parameters[j].is_categorical())?;
+        let was_rounded = parameters.iter().any(|p| !p.is_categorical() && !p.is_continuous());
+        if was_rounded && parameters.iter().any(|p| p.is_continuous()) {
+            return self.ascend_along(&end, descent, |j| parameters[j].is_continuous());
+        }
+        Some(end)
+    }
+
+    fn ascend_along(
+        &self,
+        start: &[f64],
+        descent: &Descent,
+        moves: impl Fn(usize) -> bool,
+    ) -> Option<Vec<f64>> {
+        let (mut point, mut part) = (start.to_vec(), vec![0.0; start.len()]);
+        let cost = |z: &[f64], gradient: &mut [f64]| {
+            point.copy_from_slice(z);
+            self.region.frame.leave(&mut point);
+            let inside: Vec<f64> =
+                (0..z.len()).map(|j| if moves(j) { point[j].clamp(0.0, 1.0) } else { start[j] }).collect();
+            let mut cost = 0.0;
+            gradient.fill(0.0);
+            for Factor { posterior, acquisition, best } in &self.factors {
+                cost -= posterior
+                    .differentiate(&inside, &mut part, &|p| acquisition.of(p, *best))
+                    .unwrap_or(f64::NAN);
+                (0..z.len())
+                    .filter(|&j| moves(j) && inside[j] == point[j])
+                    .for_each(|j| gradient[j] -= part[j]);
+            }
+            self.region.frame.enter_gradient(gradient);
+            cost
+        };
+        let mut end =
+            descent.minimize(Position::at(self.region.frame.enter(start)), &self.region.bounds, cost);
+        self.region.frame.leave(&mut end.point);
+        (0..start.len()).filter(|&j| !moves(j)).for_each(|j| end.point[j] = start[j]);
+        self.space.snap(&mut end.point);
+        end.value.is_finite().then_some(end.point)
+    }
+
+    fn place(&self, z: &mut [f64]) {
+        self.region.frame.leave(z);
+        self.space.snap(z);
+    }
+}

@@ -1,0 +1,74 @@
+use crate::{Design, Error, History, Points, Result, Seed, Space};
+use bo_core::PointSet;
+
+/// Everything that a proposal may depend on.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    /// Where to search.
+    pub space: &'a Space,
+    /// The trials so far, in the unit cube, with results as losses: lower is better.
+    pub history: &'a History,
+    /// The points of `history`, to test for repeats.
+    pub taken: &'a PointSet,
+    /// The run's seed. It is the same at every step.
+    pub seed: Seed,
+    /// How many trials there will be in all, if that is known.
+    pub budget: Option<usize>,
+}
+
+impl Context<'_> {
+    /// A seed for one purpose at this step.
+    pub fn step_seed(&self, purpose: &str) -> Seed {
+        self.seed.derive(purpose).index(self.history.len() as u64)
+    }
+
+    /// A random feasible point that has not been tried.
+    pub fn random_point(&self) -> Result<Vec<f64>> {
+        self.space.sample_new(self.taken, &mut self.step_seed("random").rng()).ok_or(Error::Exhausted)
+    }
+
+    /// The points of the first `count` trials.
+    pub(crate) fn first_points(&self, count: usize) -> Points {
+        let mut points = Points::new(self.space.dim());
+        points.extend(self.history.points().take(count));
+        points
+    }
+}
+
+/// A way to choose the next trial.
+pub trait Strategy: Send {
+    /// The next point, in the unit cube. The optimiser moves it to a feasible one, and replaces a repeat.
+    ///
+    /// A batch is proposed point by point, with its earlier members pending in the history.
+    fn propose(&mut self, context: &Context) -> Result<Vec<f64>>;
+
+    /// The points for all `trials` of a [`Schedule`](crate::Schedule)'s stage, if they are chosen together.
+    fn plan(&mut self, context: &Context, trials: std::ops::Range<usize>) -> Result<Option<Points>> {
+        let _ = (context, trials);
+        Ok(None)
+    }
+}
+
+impl Strategy for Box<dyn Strategy> {
+    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        (**self).propose(context)
+    }
+
+    fn plan(&mut self, context: &Context, trials: std::ops::Range<usize>) -> Result<Option<Points>> {
+        (**self).plan(context, trials)
+    }
+}
+
+/// As a stage of known length, a design is generated whole. Otherwise it extends the history point by point.
+impl Strategy for Design {
+    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        let existing = context.first_points(context.history.len());
+        let points = self.generate(context.space, 1, &existing, context.step_seed("design"))?;
+        points.iter().next().map(<[f64]>::to_vec).ok_or(Error::Exhausted)
+    }
+
+    fn plan(&mut self, context: &Context, trials: std::ops::Range<usize>) -> Result<Option<Points>> {
+        let seed = context.seed.derive("design").index(trials.start as u64);
+        Ok(Some(self.generate(context.space, trials.len(), &context.first_points(trials.start), seed)?))
+    }
+}

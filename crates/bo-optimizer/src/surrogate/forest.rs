@@ -1,0 +1,82 @@
+use super::{Posterior, Surrogate};
+use crate::{Error, Parameter, Points, Prediction, Result, Seed, Space};
+use randomforest::criterion::Mse;
+use randomforest::table::{ColumnType, TableBuilder};
+use randomforest::{RandomForestRegressor, RandomForestRegressorOptions};
+use serde::{Deserialize, Serialize};
+use std::num::NonZeroUsize;
+
+/// A random forest in SMAC's manner: the belief at a point is the mean and variance of the trees' predictions.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Forest {
+    /// The number of trees. The default is SMAC's 10.
+    pub trees: usize,
+    /// The share of the parameters that each split chooses among. The default is SMAC's 5/6.
+    pub feature_share: f64,
+    /// The largest bootstrap sample, since a tree's cost grows with its square. The default is 500.
+    pub max_sample: usize,
+}
+
+impl Default for Forest {
+    fn default() -> Self {
+        Self { trees: 10, feature_share: 5.0 / 6.0, max_sample: 500 }
+    }
+}
+
+impl Surrogate for Forest {
+    fn fit(
+        &mut self,
+        space: &Space,
+        points: &Points,
+        losses: &[f64],
+        seed: Seed,
+    ) -> Result<Box<dyn Posterior>> {
+        let failed = |error| Error::Setting(format!("the forest cannot take these data: {error}"));
+        let column =
+            |p: &Parameter| if p.is_categorical() { ColumnType::Categorical } else { ColumnType::Numerical };
+        let mut table = TableBuilder::new();
+        table
+            .set_feature_column_types(&space.parameters().iter().map(column).collect::<Vec<_>>())
+            .map_err(failed)?;
+        points
+            .iter()
+            .zip(losses)
+            .try_for_each(|(point, &loss)| table.add_row(point, loss))
+            .map_err(failed)?;
+        let table = table.build().map_err(failed)?;
+
+        let positive = |count: usize, what: &str| {
+            NonZeroUsize::new(count).ok_or_else(|| Error::Setting(format!("a forest needs {what} above 0")))
+        };
+        let trees = RandomForestRegressorOptions::new()
+            .seed(seed.value())
+            .trees(positive(self.trees, "a number of trees")?)
+            .max_features(positive(
+                (self.feature_share * space.dim() as f64).ceil() as usize,
+                "a feature share",
+            )?)
+            .max_samples(positive(self.max_sample.min(losses.len()), "a sample size")?)
+            .fit(Mse, table);
+        // Trees that agree are not certain, and a variance of zero would hide every such point from EI.
+        let range = losses.iter().fold(0.0, |range: f64, loss| range.max((loss - losses[0]).abs()));
+        Ok(Box::new(Trees { trees, least_variance: 1e-6 * range * range }))
+    }
+}
+
+struct Trees {
+    trees: RandomForestRegressor,
+    least_variance: f64,
+}
+
+impl Posterior for Trees {
+    fn predict(&self, points: &Points) -> Result<Vec<Prediction>> {
+        let predict = |point| {
+            let votes: Vec<f64> = self.trees.predict_individuals(point).collect();
+            let mean = votes.iter().sum::<f64>() / votes.len() as f64;
+            let variance = votes.iter().map(|vote| (vote - mean).powi(2)).sum::<f64>() / votes.len() as f64;
+            Prediction { mean, variance: variance.max(self.least_variance) }
+        };
+        Ok(points.iter().map(predict).collect())
+    }
+}

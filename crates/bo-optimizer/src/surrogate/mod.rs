@@ -1,0 +1,58 @@
+//! Models of the losses.
+
+mod forest;
+mod gp;
+
+pub use forest::Forest;
+pub use gp::GpSurrogate;
+pub(crate) use gp::{GpPosterior, gp_data};
+
+use crate::{Points, Prediction, Result, Seed, Space};
+
+/// A kind of model, which can be fitted.
+pub trait Surrogate: Send {
+    /// Fits to at least one point of the unit cube, each with a finite loss.
+    fn fit(
+        &mut self,
+        space: &Space,
+        points: &Points,
+        losses: &[f64],
+        seed: Seed,
+    ) -> Result<Box<dyn Posterior>>;
+}
+
+impl Surrogate for Box<dyn Surrogate> {
+    fn fit(
+        &mut self,
+        space: &Space,
+        points: &Points,
+        losses: &[f64],
+        seed: Seed,
+    ) -> Result<Box<dyn Posterior>> {
+        (**self).fit(space, points, losses, seed)
+    }
+}
+
+/// A fitted model, over the unit cube.
+pub trait Posterior {
+    /// The belief about the loss at each point.
+    fn predict(&self, points: &Points) -> Result<Vec<Prediction>>;
+
+    /// As [`bo_gp::Gp::differentiate`], or `None` if the model has no gradients.
+    fn differentiate(
+        &self,
+        point: &[f64],
+        gradient: &mut [f64],
+        outer: &dyn Fn(Prediction) -> [f64; 3],
+    ) -> Option<f64> {
+        let _ = (point, gradient, outer);
+        None
+    }
+
+    /// Takes note that `point` is under way, so that nothing is gained by trying near it. The least loss so
+    /// far is `best`. Without this, batches are still free of repeats.
+    fn expect(&mut self, point: &[f64], best: f64) -> Result<()> {
+        let _ = (point, best);
+        Ok(())
+    }
+}
