@@ -1,15 +1,29 @@
 #![doc = include_str!("../README.md")]
-#![allow(dead_code)]
 
+pub mod analysis;
+mod arm;
+mod conduct;
 mod error;
+mod folder;
+mod plan;
+mod problem;
 mod record;
+mod results;
+mod run;
 mod runner;
 mod shard;
 pub mod stats;
 mod store;
+mod study;
 
+pub use arm::{Arm, Setup};
 pub use error::{Error, Result};
+pub use folder::write_whole;
+pub use plan::{Plan, PlannedProblem};
+pub use problem::Problem;
 pub use record::digest;
+pub use results::Results;
+pub use run::Run;
 pub use runner::{Progress, Runner};
 pub use shard::Shard;
-pub use store::write_whole;
+pub use study::Study;

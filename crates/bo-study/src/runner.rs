@@ -1,6 +1,6 @@
 use crate::record::{Key, Record, settings_digest};
 use crate::store::Store;
-use crate::{Error, Result, Shard};
+use crate::{Error, Result, Shard, folder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
@@ -107,7 +107,10 @@ impl<'a> Runner<'a> {
         Error::unless(self.threads <= Self::MAX_THREADS, || {
             format!("{} threads are more than the limit of {}", self.threads, Self::MAX_THREADS)
         })?;
-        let store = self.folder.as_deref().map_or_else(|| Ok(Store::default()), Store::create)?;
+        let store = match &self.folder {
+            Some(root) => folder::prepare(root).and_then(|()| Store::open(root))?,
+            None => Store::default(),
+        };
         let to_do: Vec<bool> = jobs().map(|(key, _)| !store.is_done(key)).collect();
         let reused = to_do.iter().filter(|&&to_do| !to_do).count() as u64;
         let progress = Progress { done: reused, total: to_do.len() as u64, reused, failed: 0 };

@@ -4,16 +4,13 @@
 //! or to fail on a network file system, and a crash can only cut short the last line of one log.
 
 use crate::record::{Key, Record};
-use crate::{Error, Result};
+use crate::{Error, Result, folder};
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, ErrorKind, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
-
-/// The version of the folder's layout and of its records.
-const FORMAT: u32 = 1;
+use std::time::{Duration, Instant};
 
 /// The longest that a result waits for the next one before it is forced to the disk. It reaches the
 /// operating system at once, so only a power cut can lose it.
@@ -46,30 +43,10 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens the store in a result folder, which is made if need be.
-    pub fn create(root: &Path) -> Result<Self> {
-        let (folder, marker) = (root.join("store"), root.join("store/format"));
-        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
-        if !marker.exists() {
-            write_whole(&marker, |file| writeln!(file, "{FORMAT}").map_err(Error::io(&marker)))?;
-        }
-        Self::open(root)
-    }
-
     /// Opens the store in a result folder, and notes where each of its records is.
     pub fn open(root: &Path) -> Result<Self> {
-        let (folder, marker) = (root.join("store"), root.join("store/format"));
-        let format = fs::read_to_string(&marker).map_err(Error::io(&marker))?;
-        if format.trim() != FORMAT.to_string() {
-            let reason = format!("the results have format {:?}; this release reads {FORMAT}", format.trim());
-            return Err(Error::Format { path: marker, reason });
-        }
-        let entries = fs::read_dir(&folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
-        let mut logs: Vec<PathBuf> = entries.map_err(Error::io(&folder))?;
-        logs.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
-        logs.sort();
-        let mut store = Self { folder: Some(folder), ..Self::default() };
-        for path in logs {
+        let mut store = Self { folder: Some(folder::store(root)), ..Self::default() };
+        for path in folder::logs(root)? {
             store.scan(&path).map_err(Error::io(&path))?;
             store.logs.push(path);
         }
@@ -123,7 +100,7 @@ impl Store {
         let mut writer = match self.writer.take() {
             Some(writer) => writer,
             None => {
-                let (path, file) = new_file(folder, "log")?;
+                let (path, file) = folder::new_file(folder, "log")?;
                 self.logs.push(path);
                 Writer { file, length: 0, synced: Instant::now() }
             }
@@ -173,32 +150,4 @@ impl Store {
         self.reader = Some((place.log, file));
         Ok(line)
     }
-}
-
-/// Creates a file whose name no other process has, on this machine or another. Names sort by age.
-fn new_file(folder: &Path, extension: &str) -> std::io::Result<(PathBuf, File)> {
-    let mut time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-    loop {
-        let path = folder.join(format!("{time:020}-{}.{extension}", std::process::id()));
-        match File::create_new(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => time += 1,
-            created => return Ok((path, created?)),
-        }
-    }
-}
-
-/// Writes a file whole or not at all: a crash or a full disk leaves the old one as it was.
-pub fn write_whole<E: From<Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut File) -> Result<(), E>,
-) -> Result<(), E> {
-    let (draft, mut file) = new_file(path.parent().unwrap_or(path), "tmp").map_err(Error::io(path))?;
-    let written = write(&mut file).and_then(|()| {
-        Ok(file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::io(path))?)
-    });
-    if written.is_err() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&draft);
-    }
-    written
 }

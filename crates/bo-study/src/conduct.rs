@@ -1,0 +1,127 @@
+//! How a study's runs are listed and made.
+
+use crate::problem::Instance;
+use crate::record::Key;
+use crate::run::instruction_set;
+use crate::runner::guarded;
+use crate::{Arm, Plan, Result, Results, Run, Runner, Setup, Shard, Study};
+use bo_core::Failure;
+use bo_optimizer::Optimizer;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+struct Job {
+    problem: usize,
+    arm: usize,
+    seed: u64,
+    /// Built by the first arm that needs it, and dropped after the last.
+    instance: Arc<OnceLock<Result<Instance, String>>>,
+}
+
+impl Runner<'_> {
+    /// Makes the runs that the store lacks. A run that fails or panics is recorded as failed, and the others
+    /// go on.
+    pub fn run(&self, study: &Study) -> Result<Results> {
+        let plan = study.plan()?;
+        let store = self.execute(
+            || jobs(&plan, self.shard),
+            |job| {
+                let run = conduct(study, &plan, &job);
+                (run.failure.is_some(), run)
+            },
+        )?;
+        Ok(Results::new(plan, store))
+    }
+}
+
+/// Seed after seed, so that the time left can be judged from the runs so far.
+fn jobs(plan: &Plan, shard: Shard) -> impl Iterator<Item = (Key, Job)> + Send {
+    let (problems, arms) = (plan.problems.len(), plan.arms.len());
+    let instances = (0..plan.seeds).flat_map(move |seed| (0..problems).map(move |problem| (seed, problem)));
+    instances.flat_map(move |(seed, problem)| {
+        let instance = Arc::new(OnceLock::new());
+        // Shards take turns along the seeds, so that each gets its share of a slow arm or problem.
+        let held = move |&arm: &usize| shard.holds((problem * arms + arm) as u64 * plan.seeds + seed);
+        let job =
+            move |arm| (plan.key(problem, arm, seed), Job { problem, arm, seed, instance: instance.clone() });
+        (0..arms).filter(held).map(job)
+    })
+}
+
+fn conduct(study: &Study, plan: &Plan, job: &Job) -> Run {
+    let (problem, budget) = (&study.problems[job.problem], plan.problems[job.problem].budget);
+    let seed = plan.seed.derive(&problem.name).index(job.seed);
+    let instance = job.instance.get_or_init(|| guarded(|| (problem.build)(seed)));
+
+    let start = Instant::now();
+    let mut run = Run { seed: job.seed, budget, instruction_set: instruction_set(), ..Run::default() };
+    let outcome = instance.as_ref().map_err(String::clone).and_then(|instance| {
+        let setup = Setup {
+            problem: &problem.name,
+            problem_index: job.problem,
+            objective: &*instance.objective,
+            seed: job.seed,
+            instance: seed,
+            budget,
+        };
+        guarded(|| optimize(&study.arms[job.arm], &setup, instance, plan.stop_at_gap, &mut run))
+    });
+    Run { failure: outcome.err(), seconds: start.elapsed().as_secs_f64(), ..run }
+}
+
+/// Fills in `run` as it goes, so that a failure keeps the evaluations before it.
+fn optimize(
+    arm: &Arm,
+    setup: &Setup,
+    instance: &Instance,
+    stop_at_gap: Option<f64>,
+    run: &mut Run,
+) -> Result<(), String> {
+    let Setup { objective, instance: seed, budget, .. } = *setup;
+    let goal = objective.goal();
+    (run.goal, run.optimum) = (goal, objective.optimum().filter(|value| value.is_finite()));
+    if stop_at_gap.is_some() && run.optimum.is_none() {
+        return Err("`stop_at_gap` needs a problem whose optimum is known".into());
+    }
+    let stop = stop_at_gap.zip(run.optimum);
+    let optimizer = Optimizer::new(objective.space().clone()).goal(goal).budget(budget);
+    let mut optimizer = (arm.equip)(optimizer.seed(seed.derive("optimizer")), setup)?;
+
+    let (noise, mut least) = (seed.derive("noise"), f64::INFINITY);
+    for evaluation in 0..budget as u64 {
+        let point = match optimizer.ask() {
+            Err(bo_optimizer::Error::Exhausted) => break,
+            asked => asked.map_err(|error| error.to_string())?,
+        };
+        let outcome = finite(objective.evaluate(&point, noise.index(evaluation)));
+        let value = outcome.as_ref().ok().copied();
+        let mut score = value;
+        if let Some(noiseless) = &instance.noiseless {
+            score = value.map(|_| finite(noiseless(&point))).transpose().map_err(|failure| failure.0)?;
+            run.noiseless.push(score);
+        }
+        run.values.push(value);
+        optimizer.tell(&point, outcome.clone()).map_err(|error| error.to_string())?;
+        match outcome {
+            Ok(value) if goal.loss(value) < least => {
+                (least, run.best_point) = (goal.loss(value), Some(point));
+                if stop.zip(score).is_some_and(|((gap, optimum), score)| goal.loss(score - optimum) <= gap) {
+                    break;
+                }
+            }
+            Ok(_) => {}
+            Err(failure) => _ = run.evaluation_failure.get_or_insert(failure.0),
+        }
+    }
+    match &run.evaluation_failure {
+        _ if least.is_finite() => Ok(()),
+        Some(first) => Err(format!("every evaluation failed, the first with: {first}")),
+        None => Err("the strategy proposed no point".into()),
+    }
+}
+
+fn finite(result: Result<f64, Failure>) -> Result<f64, Failure> {
+    result.and_then(
+        |value| if value.is_finite() { Ok(value) } else { Err(Failure(format!("the value is {value}"))) },
+    )
+}

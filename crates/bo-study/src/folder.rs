@@ -1,0 +1,88 @@
+//! The layout of a result folder, and safe ways to write to it.
+
+use crate::{Error, Result};
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// The version of the folder's layout and of its records.
+const FORMAT: u32 = 1;
+
+pub(crate) fn store(root: &Path) -> PathBuf {
+    root.join("store")
+}
+
+/// Makes a result folder, unless it is one already.
+pub(crate) fn prepare(root: &Path) -> Result<()> {
+    let marker = store(root).join("format");
+    fs::create_dir_all(store(root)).map_err(Error::io(root))?;
+    if !marker.exists() {
+        write_whole(&marker, |file| writeln!(file, "{FORMAT}").map_err(Error::io(&marker)))?;
+    }
+    check_format(root)
+}
+
+pub(crate) fn check_format(root: &Path) -> Result<()> {
+    let marker = store(root).join("format");
+    let reason = match fs::read_to_string(&marker) {
+        Ok(format) if format.trim() == FORMAT.to_string() => return Ok(()),
+        Ok(format) => format!("the results have format {:?}, and this release reads {FORMAT}", format.trim()),
+        Err(error) if error.kind() == ErrorKind::NotFound => "this is not a result folder".into(),
+        Err(error) => return Err(Error::io(&marker)(error)),
+    };
+    Err(Error::Format { path: root.to_owned(), reason })
+}
+
+/// The logs, oldest first.
+pub(crate) fn logs(root: &Path) -> Result<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(store(root)).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut logs: Vec<PathBuf> = entries.map_err(Error::io(root))?;
+    logs.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
+    logs.sort();
+    Ok(logs)
+}
+
+pub(crate) fn copy_logs(from: &Path, to: &Path) -> Result<()> {
+    let length = |path: &Path| fs::metadata(path).map_or(0, |metadata| metadata.len());
+    for log in logs(from)? {
+        let copy = store(to).join(log.file_name().unwrap_or_default());
+        // Logs only grow, so one that is as long is the same.
+        if length(&copy) < length(&log) {
+            let mut original = File::open(&log).map_err(Error::io(&log))?;
+            write_whole(&copy, |file| {
+                std::io::copy(&mut original, file).map(drop).map_err(Error::io(&copy))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Creates a file whose name no other process has, on this machine or another. Names sort by age.
+pub(crate) fn new_file(folder: &Path, extension: &str) -> std::io::Result<(PathBuf, File)> {
+    let mut time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    loop {
+        let path = folder.join(format!("{time:020}-{}.{extension}", std::process::id()));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => time += 1,
+            created => return Ok((path, created?)),
+        }
+    }
+}
+
+/// Writes a file whole or not at all: a crash or a full disk leaves the old one as it was.
+pub fn write_whole<E: From<Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
+    let (draft, mut file) = new_file(path.parent().unwrap_or(path), "tmp").map_err(Error::io(path))?;
+    let written = write(&mut file).and_then(|()| {
+        Ok(file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::io(path))?)
+    });
+    if written.is_err() {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&draft);
+    }
+    written
+}
