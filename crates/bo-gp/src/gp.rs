@@ -78,7 +78,7 @@ impl Gp {
     pub fn log_likelihood_gradient(&self) -> Result<Vec<f64>> {
         let mut likelihood = Likelihood::new(&self.data, self.hyperparameters.terms.len());
         likelihood.evaluate(&self.hyperparameters, false)?;
-        Ok(likelihood.gradient(&self.hyperparameters))
+        Ok(likelihood.gradient(&self.hyperparameters, None))
     }
 
     /// Adds an observation in O(n²), with the same hyper-parameters. `noise` is its own known variance, or 0.

@@ -112,3 +112,24 @@ vectorized! {
         }
     }
 }
+
+vectorized! {
+    /// Adds to `sums`, laid out like the inputs, the derivative of Σᵢ factorsᵢ pairᵢ by each of the last
+    /// `factors.len()` rows.
+    pub(crate) fn by_rows<'a>(
+        simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], weights: &'a [f64], factors: &'a [f64],
+        sums: &'a mut [f64],
+    ) {
+        for (j, sums) in sums.chunks_mut(inputs.rows).enumerate().filter(|(j, _)| !inputs.categorical[*j]) {
+            let (own, other) = match pairing {
+                Pairing::Distance => (2.0 * weights[j], -2.0 * weights[j] * point[j]),
+                Pairing::Product => (0.0, weights[j] * point[j]),
+            };
+            let rows = lanes::<S>(factors).iter().zip(lanes::<S>(inputs.tail(j, factors.len())));
+            for (sum, (&factor, &x)) in lanes_mut::<S>(&mut sums[inputs.rows - factors.len()..]).iter_mut().zip(rows) {
+                let slope = simd.mul_add_e_f64s(simd.splat_f64s(own), x, simd.splat_f64s(other));
+                *sum = simd.mul_add_e_f64s(factor, slope, *sum);
+            }
+        }
+    }
+}

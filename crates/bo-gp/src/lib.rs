@@ -21,3 +21,4 @@ pub use fit::{Coordinates, Estimate, Fit, Prior, TermFit, Units, WarmFit};
 pub use gp::{Gp, Prediction};
 pub use hyperparameters::{Hyperparameters, Term};
 pub use kernel::{Correlation, Kernel, Matern};
+pub use likelihood::Sensitivity;

@@ -1,11 +1,12 @@
 //! The log marginal likelihood and its gradient, with buffers that last through a fit.
 
 use crate::covariance::Covariance;
-use crate::inputs::{Inputs, by_weights, pair};
+use crate::inputs::{Inputs, by_point, by_rows, by_weights, pair};
 use crate::linalg::{BLOCK, Lower, map_blocks, solve_backward, solve_forward};
 use crate::vector::{LANES, add_scaled, dot, lanes, lanes_mut, padded, vectorized};
-use crate::{Data, Error, Hyperparameters, Result};
+use crate::{Data, Error, Hyperparameters, Points, Result, Term};
 use std::f64::consts::TAU;
+use std::mem::take;
 use std::ops::Range;
 
 /// Shares of the diagonal that are added in turn, until a covariance matrix can be factorised.
@@ -40,6 +41,35 @@ impl Solution {
         self.log_likelihood = -0.5 * (dot(&self.weights, &self.weights) + n as f64 * TAU.ln()) - half_log_det;
         solve_backward(&self.factor, &mut self.weights);
         self.weights.resize(padded(n), 0.0);
+    }
+}
+
+/// The log likelihood at the best constant mean, and its gradient by everything else. With it, a model can learn
+/// transformations of its inputs and outputs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sensitivity {
+    /// The log likelihood.
+    pub log_likelihood: f64,
+    /// The mean of highest likelihood.
+    pub mean: f64,
+    /// As [`Gp::log_likelihood_gradient`](crate::Gp::log_likelihood_gradient).
+    pub by_hyperparameters: Vec<f64>,
+    /// The derivatives by each observation's coordinates.
+    pub by_inputs: Points,
+    /// The derivative by each output.
+    pub by_outputs: Vec<f64>,
+}
+
+impl Sensitivity {
+    /// Evaluates it. The mean in `hyperparameters` is not used.
+    pub fn new(hyperparameters: &Hyperparameters, data: &Data) -> Result<Self> {
+        hyperparameters.check(data.x().dim())?;
+        let (mut likelihood, mut by_inputs) =
+            (Likelihood::new(data, hyperparameters.terms.len()), data.x().clone());
+        let log_likelihood = likelihood.evaluate(hyperparameters, true)?;
+        let by_hyperparameters = likelihood.gradient(hyperparameters, Some(&mut by_inputs));
+        let by_outputs = likelihood.solution.weights[..data.y().len()].iter().map(|weight| -weight).collect();
+        Ok(Self { log_likelihood, mean: likelihood.solution.mean, by_hyperparameters, by_inputs, by_outputs })
     }
 }
 
@@ -123,7 +153,13 @@ impl<'a> Likelihood<'a> {
 
     /// The gradient at the point last evaluated: by each term's ln outputscale and ln lengthscales, then by
     /// ln noise, then by the mean. Each is ½ tr((α αᵀ − K⁻¹) ∂K).
-    pub fn gradient(&mut self, hyperparameters: &Hyperparameters) -> Vec<f64> {
+    ///
+    /// `by_inputs`, if given, receives the gradient by the observations' coordinates.
+    pub fn gradient(
+        &mut self,
+        hyperparameters: &Hyperparameters,
+        by_inputs: Option<&mut Points>,
+    ) -> Vec<f64> {
         let (data, inputs, alpha) = (self.data, &self.inputs, &self.solution.weights);
         let (n, dim, rows) = (data.y().len(), data.x().dim(), inputs.rows);
         if self.inverse.n != n {
@@ -131,34 +167,48 @@ impl<'a> Likelihood<'a> {
         }
         self.solution.factor.invert_into(&mut self.inverse);
         let by_noise = 0.5 * (dot(alpha, alpha) - self.inverse.diagonal().sum::<f64>());
+        let scaled =
+            |term: &Term| term.weights(dim).into_iter().map(|weight| term.outputscale * weight).collect();
+        let weights: Vec<Vec<f64>> = hyperparameters.terms.iter().map(scaled).collect();
 
+        let wants_inputs = by_inputs.is_some();
         let parts = self.blocks.iter().zip(self.inverse.values.chunks_mut(BLOCK * rows));
         let partial_sums = map_blocks(rows, parts, |(block, inverse)| {
             let (mut sums, mut factors) = (vec![0.0; block.terms.len() * (1 + dim)], vec![0.0; rows]);
+            let (mut moves, mut own) = (vec![0.0; if wants_inputs { dim * rows } else { 0 }], vec![0.0; dim]);
             for ((j, place), column) in layout(block.columns.clone(), rows).zip(inverse.chunks_mut(rows)) {
                 // Entries below the diagonal stand for their mirror images too, which cancels the ½.
-                let start = rows - place.len();
+                let (start, point) = (rows - place.len(), &data.x()[j]);
                 (start..j).for_each(|i| column[i] = alpha[j] * alpha[i]);
                 column[j] = 0.5 * (column[j] + alpha[j] * alpha[j]);
-                let terms = hyperparameters.terms.iter().zip(&block.terms).zip(sums.chunks_mut(1 + dim));
-                for ((term, (values, slopes)), sums) in terms {
+                for (t, ((values, slopes), sums)) in
+                    block.terms.iter().zip(sums.chunks_mut(1 + dim)).enumerate()
+                {
                     let (values, slopes) = (&values[place.clone()], &slopes[place.clone()]);
-                    let factors = &mut factors[start..];
+                    let (factors, pairing) =
+                        (&mut factors[start..], hyperparameters.terms[t].kernel.pairing());
                     sums[0] += weigh(alpha[j], &alpha[start..], &column[start..], values, slopes, factors);
-                    by_weights(inputs, term.kernel.pairing(), &data.x()[j], factors, &mut sums[1..]);
+                    by_weights(inputs, pairing, point, factors, &mut sums[1..]);
+                    if wants_inputs {
+                        by_point(inputs, pairing, point, &weights[t], factors, &mut own);
+                        by_rows(inputs, pairing, point, &weights[t], factors, &mut moves);
+                    }
                 }
+                moves.iter_mut().skip(j).step_by(rows).zip(&mut own).for_each(|(sum, own)| *sum += take(own));
             }
-            sums
+            (sums, moves)
         });
 
+        for (i, slopes) in by_inputs.into_iter().flat_map(Points::iter_mut).enumerate() {
+            for (j, slope) in slopes.iter_mut().enumerate() {
+                *slope = partial_sums.iter().map(|(_, moves)| moves[j * rows + i]).sum();
+            }
+        }
         let mut gradient = Vec::new();
         for (t, term) in hyperparameters.terms.iter().enumerate() {
-            let sum = |i: usize| {
-                term.outputscale * partial_sums.iter().map(|sums| sums[t * (1 + dim) + i]).sum::<f64>()
-            };
-            gradient.push(sum(0));
-            let by_lengths =
-                term.weights(dim).into_iter().enumerate().map(|(j, weight)| -2.0 * weight * sum(1 + j));
+            let sum = |i: usize| partial_sums.iter().map(|(sums, _)| sums[t * (1 + dim) + i]).sum::<f64>();
+            gradient.push(term.outputscale * sum(0));
+            let by_lengths = weights[t].iter().enumerate().map(|(j, weight)| -2.0 * weight * sum(1 + j));
             if term.lengthscales.len() == 1 {
                 gradient.push(by_lengths.sum())
             } else {

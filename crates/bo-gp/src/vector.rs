@@ -102,3 +102,31 @@ vectorized! {
         add_scaled_with(simd, out, factor, values);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::PORTABLE;
+    use crate::{Data, Gp, Hyperparameters, Kernel, Points, Term};
+
+    #[test]
+    fn the_portable_path_agrees_with_the_vector_one() {
+        let x = Points::from_flat(2, (0..46).map(|i| (f64::from(i * i) * 0.618).fract()).collect()).unwrap();
+        let data = Data::new(x.clone(), x.iter().map(|x| x[0] - x[1] * x[1]).collect()).unwrap();
+        let mut model = Hyperparameters::new(Kernel::default(), 1.0, vec![0.3, 0.5], 0.01);
+        model.terms.push(Term {
+            kernel: Kernel::Polynomial { degree: 2 },
+            outputscale: 0.5,
+            lengthscales: vec![1.0],
+        });
+        let [vector, portable] = [false, true].map(|portable| {
+            PORTABLE.set(portable);
+            let (gp, mut gradient) = (Gp::new(model.clone(), data.clone()).unwrap(), vec![0.0; 2]);
+            gp.differentiate(&[0.2, 0.7], &mut gradient, |p| [p.mean + p.variance, 1.0, 1.0]).unwrap();
+            [gradient, gp.log_likelihood_gradient().unwrap()].concat()
+        });
+        assert!(
+            vector.iter().zip(&portable).all(|(a, b)| (a - b).abs() < 1e-10 * a.abs()),
+            "{vector:?} {portable:?}"
+        );
+    }
+}

@@ -1,4 +1,4 @@
-use super::normal::moment;
+use super::normal::{log_density, moment};
 use super::{Acquisition, Score};
 use serde::{Deserialize, Serialize};
 
@@ -52,8 +52,10 @@ impl Acquisition for LogNormalImprovement {
             // It is minus the integral of M₁ / M₀ from z − σ to z: two Gauss points.
             let node = |side: f64| 1.0 / moment(z - std * (0.5 + side / 12f64.sqrt()), 1).slope;
             -0.5 * std * (node(1.0) + node(-1.0))
-        } else if z > 0.0 {
+        } else if z > std {
             std * (0.5 * std - z) + below.log - at_z.log
+        } else if z > 0.0 {
+            log_density(z) - at_z.log - below.slope.ln()
         } else {
             (at_z.slope / below.slope).ln()
         };
