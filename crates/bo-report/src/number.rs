@@ -29,6 +29,7 @@ pub fn number(value: f64) -> String {
 /// # use bo_report::interval;
 /// assert_eq!(interval(12.3456, 10.1234, 14.5678), "12.3 [10.1, 14.6]");
 /// assert_eq!(interval(0.397887, 0.39781, 0.39796), "0.397887 [0.397810, 0.397960]");
+/// assert_eq!(interval(15.2, 0.04, 30.7), "15 [0.04, 31]");
 /// assert_eq!(interval(1.5, f64::NAN, f64::NAN), "1.5");
 /// ```
 pub fn interval(value: f64, low: f64, high: f64) -> String {
@@ -40,7 +41,10 @@ pub fn interval(value: f64, low: f64, high: f64) -> String {
     let [value, low, high] = if half_width > 0.0 && numbers.iter().all(|x| x.is_finite()) {
         let power = exponent(numbers.iter().fold(0.0, |largest, x| x.abs().max(largest)), 17);
         let last_digit = (exponent(half_width, 2) - 1).max(power - 15);
+        // Whether an interval includes zero matters, so no end is rounded to it.
+        let keeps_sign = |x: f64| x != 0.0 && (x == low || x == high || low > 0.0 || high < 0.0);
         numbers.map(|x| match power {
+            _ if keeps_sign(x) && exponent(x, 1) < last_digit => number(x),
             -4..6 => fixed(x, -last_digit),
             _ if x == 0.0 => "0".into(),
             _ => format!("{x:.*e}", (exponent(x, 17) - last_digit).max(0) as usize),

@@ -69,7 +69,7 @@ impl Plot {
     }
 
     /// Makes the y axis logarithmic. Values that are not positive lie on its lower edge, which is then marked
-    /// "≤ 0". With no positive value at all, the axis stays linear.
+    /// "≤ 0", or below it if [`Plot::y_range`] fixes that end. With no positive value, the axis stays linear.
     pub fn log_y(mut self) -> Self {
         self.axes[Y].log = true;
         self

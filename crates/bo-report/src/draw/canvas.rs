@@ -36,16 +36,18 @@ pub(super) fn round(length: f64) -> f64 {
     (length * 10.0).round() / 10.0 + 0.0
 }
 
-/// Path data through the points.
+/// Path data through the points. Relative moves are shorter, and exact because each point is rounded first.
 pub(super) fn polyline(points: impl IntoIterator<Item = Point>) -> String {
     let mut previous = None;
     let commands = points.into_iter().map(|point| {
         let [x, y] = point.map(round);
         match previous.replace([x, y]) {
             None => format!("M{x} {y}"),
-            Some([_, last]) if last == y => format!("H{x}"),
-            Some([last, _]) if last == x => format!("V{y}"),
-            Some(_) => format!("L{x} {y}"),
+            Some([left, top]) => match [x - left, y - top].map(round) {
+                [across, 0.0] => format!("h{across}"),
+                [0.0, down] => format!("v{down}"),
+                [across, down] => format!("l{across} {down}"),
+            },
         }
     });
     commands.collect()

@@ -30,7 +30,11 @@ pub(crate) fn figure(figure: &Figure) -> String {
     let (mut lefts, mut right) = (Vec::new(), MARGIN - GUTTER);
     for column in 0..columns {
         let members = || panels.iter().skip(column).step_by(columns);
-        let left = (right + GUTTER + largest(members().map(Panel::left))).ceil();
+        // A panel's own labels must not seem to belong to its neighbour.
+        let has_ticks =
+            column > 0 && members().any(|panel| panel.rulers[Y].shows_ticks || panel.bar.is_some());
+        let gutter = if has_ticks { 2.0 * GUTTER } else { GUTTER };
+        let left = (right + gutter + largest(members().map(Panel::left))).ceil();
         right = left + size[X] + largest(members().map(Panel::right));
         lefts.push(left);
         let depth = largest(members().map(|panel| panel.rulers[Y].depth()));
@@ -97,7 +101,7 @@ fn natural_size(figure: &Figure) -> [f64; 2] {
         } else if down > 0.0 {
             [usual[X] * 0.85, (down * (10.0 * slots + 12.0)).max(60.0)]
         } else {
-            [usual[X].max((across * (6.0 * slots + 4.0)).min(1800.0 / figure.columns as f64)), usual[Y]]
+            [usual[X].max((across * (6.0 * slots + 4.0)).min(880.0 / figure.columns as f64)), usual[Y]]
         }
     };
     [X, Y].map(|axis| largest(figure.plots.iter().map(|plot| wanted(plot)[axis])).min(1e4).round())

@@ -139,10 +139,12 @@ impl Scale {
 
     /// Where a value lies, from 0 at the start to 1 at the end. NaN stays NaN.
     pub fn share(&self, value: f64) -> f64 {
-        if self.log && value <= 0.0 {
-            return 0.0;
-        }
-        let value = if self.log { value.log10() } else { value };
+        let value = match value {
+            _ if !self.log => value,
+            ..=0.0 if self.floor => self.start,
+            ..=0.0 => f64::NEG_INFINITY,
+            _ => value.log10(),
+        };
         // Halving avoids overflow, and renderers cope badly with coordinates far outside the picture.
         ((value / 2.0 - self.start / 2.0) / (self.end / 2.0 - self.start / 2.0)).clamp(-100.0, 100.0)
     }

@@ -23,7 +23,7 @@ impl Tick {
     fn number(share: f64, digits: &str, power: Option<i32>) -> Self {
         let label = match power {
             None => digits.into(),
-            Some(_) if digits == "1" => "10".into(),
+            Some(_) if digits.is_empty() => "10".into(),
             Some(_) => format!("{digits}×10"),
         };
         let power = power.map_or(String::new(), |power| power.to_string());
@@ -41,7 +41,7 @@ pub(super) fn choose(scale: &Scale, axis: usize, length: f64) -> Vec<Tick> {
         let needed = if axis == X { (a.width() + b.width()) / 2.0 + 10.0 } else { 16.0 };
         (b.share - a.share) * length >= needed
     };
-    let most = (length / if axis == X { 50.0 } else { 32.0 }).clamp(6.0, 11.0) as usize;
+    let most = (length / if axis == X { 50.0 } else { 32.0 }).clamp(6.0, 9.0) as usize;
     let fits =
         |ticks: &Vec<Tick>| ticks.len() <= most && ticks.windows(2).all(|pair| apart(&pair[0], &pair[1]));
     // Over less than a decade, evenly spaced values serve a log axis better.
@@ -65,7 +65,10 @@ fn linear(scale: &Scale) -> Vec<Vec<Tick>> {
     let whole = scale.whole && high - low >= 2.0;
     let steps = (span - 1..=span + 1).flat_map(|power| [(1, power), (2, power), (25, power - 1), (5, power)]);
     // Steps of 25 are welcome where they need no further digit.
-    let steps = steps.filter(|&(digits, power)| power >= 0 || (!whole && digits != 25));
+    let steps = steps.filter(|&(digits, power)| match digits {
+        25 => power >= 0 && magnitude < 6,
+        _ => power >= 0 || !whole,
+    });
     let multiples = |(digits, power): (i64, i32)| {
         let decimal = |count: i64, power: i32| format!("{count}e{power}").parse().unwrap_or(f64::NAN);
         let step = decimal(digits, power);
@@ -77,8 +80,8 @@ fn linear(scale: &Scale) -> Vec<Vec<Tick>> {
                 _ if count == 0 => Tick::new(scale.share(0.0), "0"),
                 -3..6 => Tick::number(scale.share(value), &fixed(value, -power), None),
                 _ => {
-                    let mantissa = fixed(decimal(count, power - magnitude), magnitude - power);
-                    Tick::number(scale.share(value), &mantissa, Some(magnitude))
+                    let own = exponent(value, 15);
+                    Tick::number(scale.share(value), &decimal(count, power - own).to_string(), Some(own))
                 }
             }
         });
@@ -90,12 +93,12 @@ fn linear(scale: &Scale) -> Vec<Vec<Tick>> {
 /// 1, 2 and 5 in each decade, then 1 and 3, then ever fewer powers of ten.
 fn logarithmic(scale: &Scale) -> Vec<Vec<Tick>> {
     let is_plain = scale.start > -4.0 && scale.end < 5.0;
-    let tick = |digit: u8, power: i32| {
+    let tick = |digit: u8, power: i32, is_alone: bool| {
         let share = (f64::from(digit).log10() + f64::from(power) - scale.start) / (scale.end - scale.start);
         let tick = if is_plain {
             Tick::number(share, &fixed(f64::from(digit) * 10f64.powi(power), -power), None)
         } else {
-            Tick::number(share, &digit.to_string(), Some(power))
+            Tick::number(share, &if is_alone { String::new() } else { digit.to_string() }, Some(power))
         };
         (-1e-9..1.0 + 1e-9).contains(&share).then_some(tick)
     };
@@ -103,7 +106,7 @@ fn logarithmic(scale: &Scale) -> Vec<Vec<Tick>> {
         let powers =
             (scale.start.floor() as i32..=scale.end.ceil() as i32).filter(|power| power % stride == 0);
         powers
-            .flat_map(|power| digits.iter().filter_map(move |&digit| tick(digit, power)))
+            .flat_map(|power| digits.iter().filter_map(move |&digit| tick(digit, power, digits.len() == 1)))
             .collect::<Vec<_>>()
     };
     let mut sets = Vec::new();
