@@ -13,6 +13,14 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// A constraint makes no sense, or cannot be met.
+    #[error("constraint {}: {reason}", index + 1)]
+    Constraint {
+        /// Its position among the constraints, from 0.
+        index: usize,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// A parameter cannot take this value.
     #[error("parameter `{name}` cannot be {value}: {reason}")]
     Value {

@@ -1,14 +1,17 @@
 #![doc = include_str!("../README.md")]
 
 mod axis;
+mod constraint;
 mod error;
 mod history;
 mod objective;
 mod parameter;
 mod points;
+mod region;
 mod seed;
 mod space;
 
+pub use constraint::Constraint;
 pub use error::{Error, Result};
 pub use history::{Goal, History, Outcome, Trial};
 pub use objective::{Failure, Objective};

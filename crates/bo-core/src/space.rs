@@ -1,5 +1,9 @@
+mod definition;
+
 use crate::axis::Axis;
-use crate::{Error, Parameter, PointSet, Points, Result, Rng, squared_distance};
+use crate::region::Region;
+use crate::{Constraint, Error, Parameter, PointSet, Points, Result, Rng, squared_distance};
+use definition::Definition;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 use serde::{Deserialize, Serialize};
@@ -14,6 +18,8 @@ use std::collections::HashSet;
 pub struct Space {
     parameters: Vec<Parameter>,
     axes: Vec<Axis>,
+    constraints: Vec<Constraint>,
+    regions: Vec<Region>,
     /// The only feasible points, in the unit cube, where they are not a whole grid.
     table: Option<Points>,
 }
@@ -33,7 +39,13 @@ impl Space {
             let axis = if is_new { Axis::new(parameter) } else { Err("the name is used twice".into()) };
             axis.map_err(|reason| Error::Parameter { name: parameter.name.clone(), reason })
         });
-        Ok(Self { axes: axes.collect::<Result<_>>()?, parameters, table: None })
+        Ok(Self {
+            axes: axes.collect::<Result<_>>()?,
+            parameters,
+            constraints: Vec::new(),
+            regions: Vec::new(),
+            table: None,
+        })
     }
 
     /// A box of real parameters named `x0`, `x1` and so on.
@@ -68,6 +80,28 @@ impl Space {
         Ok(self)
     }
 
+    /// Keeps only the points that also meet these constraints. It is an error if there are none.
+    ///
+    /// [`Space::decode`] makes continuous values meet them as exactly as floating point allows. Stepped
+    /// values meet them as decimals do: 0.1 + 0.2 is at most 0.3.
+    pub fn constrained(mut self, constraints: Vec<Constraint>) -> Result<Self> {
+        self.constraints.extend(constraints);
+        self.regions = Region::all(&self.parameters, &self.axes, &self.constraints)?;
+        if let Some(table) = &mut self.table {
+            let is_kept = |&i: &usize| self.regions.iter().all(|region| region.contains(&table[i]));
+            *table = table.select((0..table.len()).filter(is_kept));
+            if table.is_empty() {
+                return Err(Error::EmptySpace);
+            }
+        }
+        Ok(self)
+    }
+
+    /// The linear constraints.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.constraints
+    }
+
     /// The number of parameters.
     pub fn dim(&self) -> usize {
         self.parameters.len()
@@ -85,7 +119,7 @@ impl Space {
 
     /// Whether every combination of the parameters' values is feasible.
     pub fn is_product(&self) -> bool {
-        self.table.is_none()
+        self.table.is_none() && self.regions.is_empty()
     }
 
     /// Maps a point to the unit cube. Numbers outside their range land outside the cube.
@@ -104,20 +138,28 @@ impl Space {
 
     /// Maps a point of the unit cube to the user's units, exactly within bounds and on steps.
     pub fn decode(&self, unit: &[f64]) -> Vec<f64> {
-        self.axes.iter().zip(unit).map(|(axis, &u)| axis.decode(u)).collect()
+        let mut point: Vec<_> = self.axes.iter().zip(unit).map(|(axis, &u)| axis.decode(u)).collect();
+        if point.len() == self.dim() {
+            self.regions.iter().for_each(|region| region.polish(&mut point));
+        }
+        point
     }
 
     /// Whether a point is feasible: in the unit cube, on its steps and within the constraints.
     pub fn contains(&self, unit: &[f64]) -> bool {
         unit.len() == self.dim()
             && self.axes.iter().zip(unit).all(|(axis, &u)| axis.snap(u) == u)
+            && self.regions.iter().all(|region| region.contains(unit))
             && self.table.as_ref().is_none_or(|table| table.iter().any(|row| row == unit))
     }
 
-    /// Moves a point of the unit cube to a feasible point nearby.
+    /// Moves a point of the unit cube to a feasible point nearby. A feasible point stays where it is.
     pub fn snap(&self, unit: &mut [f64]) {
         for (axis, u) in self.axes.iter().zip(&mut *unit) {
             *u = axis.snap(*u);
+        }
+        if self.table.is_none() && unit.len() == self.dim() {
+            self.regions.iter().for_each(|region| region.snap(unit));
         }
         let rows = self.table.iter().flatten().map(|row| (squared_distance(row, unit), row));
         if let Some((_, nearest)) = rows.min_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -126,10 +168,15 @@ impl Space {
     }
 
     /// A random feasible point of the unit cube, uniform on each parameter's own scale.
+    /// Where constraints leave only a thin region, such as a mixture, it is close to uniform.
     pub fn sample(&self, rng: &mut Rng) -> Vec<f64> {
         match &self.table {
             Some(table) => table[rng.random_range(0..table.len())].to_vec(),
-            None => self.axes.iter().map(|axis| axis.snap(rng.random())).collect(),
+            None => {
+                let mut unit: Vec<_> = self.axes.iter().map(|axis| axis.snap(rng.random())).collect();
+                self.regions.iter().for_each(|region| region.sample(rng, &mut unit));
+                unit
+            }
         }
     }
 
@@ -147,13 +194,25 @@ impl Space {
         if let Some(table) = &self.table {
             return (table.len() <= limit).then(|| table.clone());
         }
-        let size = self.grid_size().filter(|&size| size <= limit as u64)?;
+        let is_free = |j: &usize| !self.regions.iter().any(|region| region.indices().any(|i| i == *j));
+        let free = (0..self.dim()).filter(is_free).map(|j| Some((j, self.axes[j].count()?)));
+        let free: Vec<_> = free.collect::<Option<_>>()?;
+        let mut size = free.iter().try_fold(1u64, |size, (_, count)| size.checked_mul(*count))?;
+        let mut lists = Vec::new();
+        for region in &self.regions {
+            let list = region.enumerate((limit as u64 / size) as usize)?;
+            size *= list.len() as u64;
+            lists.push(list);
+        }
         let (mut points, mut point) = (Points::new(self.dim()), vec![0.0; self.dim()]);
-        for mut rest in 0..size {
-            for (axis, u) in self.axes.iter().zip(&mut point).rev() {
-                let count = axis.count()?;
-                *u = axis.level(rest % count);
+        for mut rest in 0..Some(size).filter(|&size| size <= limit as u64)? {
+            for &(j, count) in free.iter().rev() {
+                point[j] = self.axes[j].level(rest % count);
                 rest /= count;
+            }
+            for (region, list) in self.regions.iter().zip(&lists) {
+                region.scatter(&list[(rest % list.len() as u64) as usize], &mut point);
+                rest /= list.len() as u64;
             }
             points.push(&point);
         }
@@ -162,36 +221,5 @@ impl Space {
 
     fn grid_size(&self) -> Option<u64> {
         self.axes.iter().try_fold(1u64, |size, axis| size.checked_mul(axis.count()?))
-    }
-}
-
-/// A space as it is serialised, so that one read back is checked like any other.
-#[derive(Serialize, Deserialize)]
-struct Definition {
-    parameters: Vec<Parameter>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    table: Option<Points>,
-}
-
-impl TryFrom<Definition> for Space {
-    type Error = Error;
-
-    fn try_from(definition: Definition) -> Result<Self> {
-        let space = Self::new(definition.parameters)?;
-        match definition.table {
-            Some(rows) => space.restricted_to(&rows),
-            None => Ok(space),
-        }
-    }
-}
-
-impl From<Space> for Definition {
-    fn from(space: Space) -> Self {
-        let table = space.table.as_ref().map(|table| {
-            let mut rows = Points::new(space.dim());
-            rows.extend(table.iter().map(|unit| space.decode(unit)));
-            rows
-        });
-        Self { parameters: space.parameters, table }
     }
 }

@@ -3,6 +3,7 @@ use crate::number::means_failure;
 use crate::process::{self, Ending};
 use crate::{Experiment, format_value};
 use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub struct Command {
     words: Vec<String>,
     timeout: Option<Duration>,
+    folder: Option<PathBuf>,
 }
 
 /// Why a [`Command`] gave no result.
@@ -44,13 +46,21 @@ pub enum CommandError {
 impl Command {
     /// A program followed by its arguments.
     pub fn new(words: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { words: words.into_iter().map(Into::into).collect(), timeout: None }
+        Self { words: words.into_iter().map(Into::into).collect(), timeout: None, folder: None }
     }
 
     /// Counts a longer evaluation as failed, and ends it. On Unix that ends its whole process group.
     #[must_use]
     pub fn timeout(mut self, timeout: impl Into<Option<Duration>>) -> Self {
         self.timeout = timeout.into();
+        self
+    }
+
+    /// Runs it in this folder, from which a program such as `./simulate` is then found too.
+    #[must_use]
+    pub fn current_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        // The parent of a bare file name is the empty path.
+        self.folder = Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty());
         self
     }
 
@@ -71,6 +81,9 @@ impl Command {
         let program = words.next().unwrap_or_default();
         let mut command = std::process::Command::new(&program);
         command.args(words).env("BO_SEED", (seed.value() >> 33).to_string());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
         let output = process::run(command, self.timeout, stop)
             .map_err(|source| CommandError::Start { program, source })?;
         let reason = match output.ending {

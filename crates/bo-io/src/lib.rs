@@ -17,12 +17,15 @@ pub use cell::format_value;
 pub use command::{Command, CommandError, CommandObjective};
 pub use error::{Error, Result};
 pub use experiment::Experiment;
+pub use names::spreadsheet_text;
 pub use number::format_number;
 pub use numeric_table::NumericTable;
 pub use result_table::ResultTable;
 
 /// The most parameters that a space file may have.
 pub const MAX_PARAMETERS: usize = 200;
+/// The most constraints that a space file may have.
+pub const MAX_CONSTRAINTS: usize = 200;
 /// The most rows that a result table may have.
 pub const MAX_ROWS: usize = 100_000;
 /// The size of the largest file that is read.

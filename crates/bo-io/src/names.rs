@@ -44,7 +44,7 @@ impl Names {
 const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
-pub(crate) fn guarded(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let is_formula = text.len() > 1 && text.starts_with(FORMULA_SIGNS) && text.parse::<f64>().is_err();
     format!("{}{text}", if is_formula { "'" } else { "" })
 }

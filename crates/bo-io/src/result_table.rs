@@ -1,7 +1,7 @@
 mod parse;
 
 use crate::cell::{format_outcome, format_value};
-use crate::names::guarded;
+use crate::names::spreadsheet_text;
 use crate::number::Mark;
 use crate::records::escaped;
 use crate::{Experiment, Result, read_file};
@@ -46,7 +46,7 @@ struct Place {
 impl ResultTable {
     /// A comma-separated table that holds only its header.
     pub fn new(experiment: &Experiment) -> Self {
-        let names: Vec<_> = experiment.columns().map(|name| escaped(guarded(name), b',')).collect();
+        let names: Vec<_> = experiment.columns().map(|name| escaped(spreadsheet_text(name), b',')).collect();
         let header = names.join(",");
         let layout = Layout {
             header: 0..header.len(),
@@ -142,7 +142,11 @@ impl ResultTable {
         let mut cells = vec![String::new(); self.layout.width];
         for ((parameter, &value), &column) in self.parameters.iter().zip(point).zip(&self.layout.columns) {
             let text = format_value(parameter, value);
-            let text = if parameter.is_categorical() { guarded(&text) } else { self.layout.mark.spell(text) };
+            let text = if parameter.is_categorical() {
+                spreadsheet_text(&text)
+            } else {
+                self.layout.mark.spell(text)
+            };
             cells[column] = escaped(text, self.layout.separator);
         }
         cells

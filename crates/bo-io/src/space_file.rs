@@ -1,11 +1,12 @@
 //! The TOML form of an experiment.
 
 use crate::error::{listed, quoted};
-use crate::names::{folded, trim};
+use crate::names::{Names, folded, trim};
 use crate::number::format_number;
-use crate::{Error, Experiment, MAX_PARAMETERS, Result};
-use bo_core::{Domain, Goal, Parameter, Space};
+use crate::{Error, Experiment, MAX_CONSTRAINTS, MAX_PARAMETERS, Result};
+use bo_core::{Constraint, Domain, Goal, Parameter, Space};
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use toml::{Spanned, Value};
 
@@ -15,6 +16,8 @@ struct File {
     objective: Option<ObjectiveEntry>,
     #[serde(default)]
     parameter: Vec<Spanned<ParameterEntry>>,
+    #[serde(default)]
+    constraint: Vec<Spanned<ConstraintEntry>>,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +39,15 @@ struct ParameterEntry {
     values: Option<Vec<Value>>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[constraint]] section")]
+struct ConstraintEntry {
+    terms: BTreeMap<String, f64>,
+    equals: Option<f64>,
+    at_least: Option<f64>,
+    at_most: Option<f64>,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Real,
@@ -54,6 +66,9 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
         count => {
             return Err(Error::file(format!("it has {count} parameters; the limit is {MAX_PARAMETERS}")));
         }
+    }
+    if file.constraint.len() > MAX_CONSTRAINTS {
+        return Err(Error::file(format!("it has more constraints than the limit of {MAX_CONSTRAINTS}")));
     }
     let goal = source.keyword(
         "goal",
@@ -75,7 +90,15 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
         names.push(trimmed);
     }
     let parameters = file.parameter.iter().map(|entry| source.parameter(entry)).collect::<Result<_>>()?;
-    let space = Space::new(parameters).map_err(|error| Error::file(error.to_string()))?;
+    let constraints = file.constraint.iter().map(|entry| source.constraint(entry, &names[1..]));
+    let constraints = constraints.collect::<Result<_>>()?;
+    let space = Space::new(parameters).and_then(|space| space.constrained(constraints));
+    let space = space.map_err(|error| match error {
+        bo_core::Error::Constraint { index, .. } => {
+            source.error(file.constraint[index].span(), error.to_string())
+        }
+        _ => Error::file(error.to_string()),
+    })?;
     Ok(Experiment { objective: names[0].into(), goal, space })
 }
 
@@ -124,6 +147,22 @@ impl Source<'_> {
         let parameter = Parameter { name: name.into(), domain };
         Space::new(vec![parameter.clone()]).map_err(|error| self.error(entry.span(), error.to_string()))?;
         Ok(parameter)
+    }
+
+    fn constraint(&self, entry: &Spanned<ConstraintEntry>, names: &[&str]) -> Result<Constraint> {
+        let &ConstraintEntry { ref terms, equals, at_least, at_most } = entry.get_ref();
+        if equals.is_some() == at_least.or(at_most).is_some() {
+            let reason = "a constraint takes either `equals`, or one or both of `at_least` and `at_most`";
+            return Err(self.error(entry.span(), reason.into()));
+        }
+        let index = Names::new(names);
+        let term =
+            |(name, &factor): (&String, _)| (index.find(name).map_or(&**name, |i| names[i]).into(), factor);
+        Ok(Constraint {
+            terms: terms.iter().map(term).collect(),
+            at_least: equals.or(at_least),
+            at_most: equals.or(at_most),
+        })
     }
 }
 

@@ -38,6 +38,14 @@ fn failures_say_what_happened() {
 }
 
 #[test]
+fn a_relative_program_is_found_in_the_working_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/bin/sh", folder.path().join("simulate")).unwrap();
+    let command = Command::new(["./simulate", "-c", "test -e simulate && echo 2"]);
+    assert_eq!(run(command.current_dir(folder.path())).unwrap(), 2.0);
+}
+
+#[test]
 fn floods_and_lingering_children_do_not_block() {
     assert_eq!(run(script("seq 300000 >&2; seq 300000")).unwrap(), 300_000.0);
     // This child ends only when the pipe is closed under it.

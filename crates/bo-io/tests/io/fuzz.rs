@@ -2,7 +2,7 @@
 //! For a longer search, set `PROPTEST_CASES`.
 
 use crate::result_table::CLEAN;
-use crate::{SPACE, experiment};
+use crate::{CONSTRAINT, SPACE, experiment};
 use bo_core::{Outcome, Seed};
 use bo_io::{Experiment, NumericTable, ResultTable};
 use proptest::prelude::*;
@@ -60,7 +60,7 @@ proptest! {
     }
 
     #[test]
-    fn any_accepted_space_can_be_tabulated(bytes in mutated(vec![SPACE.into()])) {
+    fn any_accepted_space_can_be_tabulated(bytes in mutated(vec![SPACE.into(), format!("{SPACE}{CONSTRAINT}{}", CONSTRAINT.replace("at_most = 80", "equals = 9"))])) {
         if let Ok(experiment) = Experiment::parse(&String::from_utf8_lossy(&bytes)) {
             let (mut table, space) = (ResultTable::new(&experiment), &experiment.space);
             let mut rng = Seed::new(0).rng();

@@ -28,6 +28,8 @@ type = "choice"
 values = [0.5, 16]
 "#;
 
+const CONSTRAINT: &str = "\n[[constraint]]\nterms = { Heat = 1, size = -2.5 }\nat_most = 80\n";
+
 fn experiment() -> bo_io::Experiment {
     bo_io::Experiment::parse(SPACE).unwrap()
 }

@@ -1,5 +1,5 @@
-use crate::{SPACE, assert_refused, experiment};
-use bo_core::{Goal, Parameter};
+use crate::{CONSTRAINT, SPACE, assert_refused, experiment};
+use bo_core::{Constraint, Goal, Parameter};
 use bo_io::{Experiment, MAX_PARAMETERS, format_value};
 
 #[test]
@@ -55,6 +55,17 @@ fn faults_are_named_with_their_line_and_the_valid_choices() {
     let many =
         (0..MAX_PARAMETERS).map(|i| format!("[[parameter]]\nname = 'x{i}'\ntype = 'choice'\nvalues = [1]\n"));
     assert_refused(Experiment::parse(&(SPACE.to_owned() + &many.collect::<String>())), &["limit is 200"]);
+}
+
+#[test]
+fn constraints_are_read_and_their_faults_placed() {
+    let parse = |from, to| Experiment::parse(&format!("{SPACE}{}", CONSTRAINT.replace(from, to)));
+    let sum = Constraint::sum([("heat", 1.0), ("size", -2.5)]);
+    assert_eq!(parse("at_most", "equals").unwrap().space.constraints(), [sum.equals(80.0)]);
+    assert_refused(parse("80", "-41"), &["line 21", "between -40 and 4998.75"]);
+    assert_refused(parse("Heat", "warmth"), &["line 21", "`warmth`", "`heat`"]);
+    assert_refused(parse("80", "80\nequals = 1"), &["line 21", "either"]);
+    assert_refused(parse("at_most", "max"), &["line 23", "`at_most`"]);
 }
 
 #[test]
