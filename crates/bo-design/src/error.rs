@@ -5,6 +5,17 @@ pub enum Error {
     /// The existing points do not fit the space.
     #[error(transparent)]
     Space(#[from] bo_core::Error),
+    /// A determinantal design has a bad setting, or its sets cannot be scored.
+    #[error(transparent)]
+    Dpp(#[from] ranked_dpp::Error),
+    /// A clustered design has a bad setting.
+    #[error("the {name} of a clustered design must be from 0 to 1, not {value:?}")]
+    Setting {
+        /// The setting's name.
+        name: &'static str,
+        /// Its value.
+        value: f64,
+    },
     /// An existing point has a coordinate that is NaN or infinite.
     #[error("existing point {index} has a coordinate that is not finite")]
     NotFinite {

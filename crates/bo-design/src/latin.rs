@@ -1,34 +1,41 @@
 //! Latin hypercubes.
 
 use crate::selection::Selection;
-use bo_core::Points;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use std::collections::HashMap;
 
-pub(crate) fn fill(selection: &mut Selection) {
-    for point in &hypercube(selection) {
-        selection.offer(point);
+/// Adds the points of a hypercube. One that is a repeat trades coordinates with later ones until it is new.
+pub(crate) fn offer(selection: &mut Selection, mut columns: Vec<Vec<f64>>) {
+    const TRADES: usize = 32;
+    let (count, mut point) = (selection.missing(), vec![0.0; columns.len()]);
+    for i in 0..count {
+        for _ in 0..TRADES {
+            point.iter_mut().zip(&columns).for_each(|(u, column)| *u = column[i]);
+            if selection.offer(&point) {
+                break;
+            }
+            columns[selection.rng.random_range(0..point.len())].swap(i, selection.rng.random_range(i..count));
+        }
     }
 }
 
-/// The missing points, in the slices that the existing ones leave empty. They may repeat.
-fn hypercube(selection: &mut Selection) -> Points {
+/// The missing points, as a column for each parameter, in slices that the existing ones leave empty.
+pub(crate) fn hypercube(selection: &mut Selection) -> Vec<Vec<f64>> {
     let (space, count) = (selection.space, selection.missing());
-    let is_inside = |point: &&[f64]| point.iter().all(|u| (0.0..=1.0).contains(u));
-    let inside: Vec<_> = selection.existing.iter().filter(is_inside).collect();
+    let inside = selection.existing_inside();
     let (slices, rng) = (count + inside.len(), &mut selection.rng);
 
     // One offset for all the slices of a discrete parameter uses its levels equally often, to within one.
     let offsets: Vec<Option<f64>> = (0..space.dim()).map(|j| space.levels(j).map(|_| rng.random())).collect();
-    let mut columns = vec![Vec::with_capacity(slices); space.dim()];
+    let mut columns = vec![vec![0.0; slices]; space.dim()];
     let mut point = vec![0.0; space.dim()];
     for slice in 0..slices {
         for (u, offset) in point.iter_mut().zip(&offsets) {
             *u = (slice as f64 + offset.unwrap_or_else(|| rng.random())) / slices as f64;
         }
         space.snap(&mut point);
-        columns.iter_mut().zip(&point).for_each(|(column, &u)| column.push(u));
+        columns.iter_mut().zip(&point).for_each(|(column, &u)| column[slice] = u);
     }
 
     for (j, column) in columns.iter_mut().enumerate() {
@@ -36,13 +43,9 @@ fn hypercube(selection: &mut Selection) -> Points {
             *column = vacant(column, inside.iter().map(|point| point[j]));
         }
         column.shuffle(rng);
+        column.truncate(count);
     }
-    let mut points = Points::new(space.dim());
-    for i in 0..count {
-        point.iter_mut().zip(&columns).for_each(|(u, column)| *u = column[i]);
-        points.push(&point);
-    }
-    points
+    columns
 }
 
 /// The slices' values, less one for each `used` value: an equal one, or else that of the slice it lies in.

@@ -3,6 +3,7 @@
 use crate::error::check_limit;
 use crate::{Error, Result};
 use bo_core::{PointSet, Points, Rng, Seed, Space};
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 const MAX_POINTS: usize = 2_000_000;
@@ -14,7 +15,7 @@ pub(crate) struct Selection<'a> {
     pub rng: Rng,
     count: usize,
     chosen: Points,
-    taken: PointSet,
+    pub taken: PointSet,
 }
 
 impl<'a> Selection<'a> {
@@ -31,13 +32,24 @@ impl<'a> Selection<'a> {
         check_limit("coordinates", count.saturating_mul(space.dim()), MAX_COORDINATES)?;
         // A design that is extended with the same seed must not retrace its steps.
         let rng = seed.derive("design").index(existing.len() as u64).rng();
-        let taken = existing.iter().collect();
+        let taken = existing.iter().map(|point| on_levels(space, point)).collect();
         Ok(Self { space, existing, rng, count, chosen: Points::new(space.dim()), taken })
     }
 
     /// How many points are still wanted.
     pub fn missing(&self) -> usize {
         self.count - self.chosen.len()
+    }
+
+    /// The existing points that lie in the cube.
+    pub fn existing_inside(&self) -> Vec<&'a [f64]> {
+        self.existing.iter().filter(|point| point.iter().all(|u| (0.0..=1.0).contains(u))).collect()
+    }
+
+    /// Up to `size` uniform points that could be added, all different and in random order.
+    pub fn candidates(&mut self, size: usize) -> Points {
+        let (rng, chosen) = (Seed::new(self.rng.random()).rng(), Points::new(self.space.dim()));
+        Self { rng, chosen, count: size, taken: self.taken.clone(), ..*self }.finish()
     }
 
     /// Adds a feasible point if it is new and wanted, and tells whether it was.
@@ -68,4 +80,19 @@ impl<'a> Selection<'a> {
         }
         self.chosen
     }
+}
+
+/// The point, with discrete coordinates that miss a level only by rounding, as 0.1 + 0.2 misses 0.3, put on it.
+fn on_levels(space: &Space, point: &[f64]) -> Vec<f64> {
+    let (mut point, is_discrete) = (point.to_vec(), |j: &usize| space.levels(*j).is_some());
+    if (0..space.dim()).any(|j| is_discrete(&j))
+        && let Ok(levels) = space.encode(&space.decode(&point))
+    {
+        for j in (0..space.dim()).filter(is_discrete) {
+            if (levels[j] - point[j]).abs() < 1e-9 {
+                point[j] = levels[j];
+            }
+        }
+    }
+    point
 }
