@@ -35,8 +35,8 @@ pub enum Error {
         /// Their least separation, as a share of the box's side.
         distance: f64,
     },
-    /// The problem has discrete parameters, so its optimum cannot be moved.
-    #[error("only a problem whose parameters are all continuous can be shifted")]
+    /// The problem has discrete parameters or constraints, so its optimum cannot be moved.
+    #[error("only a problem with continuous parameters and no constraints can be shifted")]
     NotShiftable,
     /// A table does not have one value per row.
     #[error("the table has {rows} rows but {values} values")]
@@ -49,6 +49,9 @@ pub enum Error {
     /// The function has no finite value at its optimum.
     #[error("the problem has no finite optimum")]
     NoOptimum,
+    /// The stated optimum is not a feasible point.
+    #[error("the optimum's location {0:?} is not in the space")]
+    Infeasible(Vec<f64>),
     /// The space, or a point in it, is not valid.
     #[error(transparent)]
     Space(#[from] bo_core::Error),

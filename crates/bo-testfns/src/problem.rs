@@ -31,7 +31,9 @@ impl Problem {
         location: Vec<f64>,
         function: impl Fn(&[f64]) -> f64 + Send + Sync + 'static,
     ) -> Result<Self> {
-        space.encode(&location)?;
+        if !space.contains(&space.encode(&location)?) {
+            return Err(Error::Infeasible(location));
+        }
         let optimum = function(&location);
         if !optimum.is_finite() {
             return Err(Error::NoOptimum);

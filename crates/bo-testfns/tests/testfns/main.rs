@@ -59,3 +59,10 @@ fn the_search_exposes_a_false_optimum() {
     let problem = Problem::new(space, bo_core::Goal::Minimize, vec![1e-5], |x| x[0] * x[0]).unwrap();
     assert!(least_gap(&problem, 10) < 0.0);
 }
+
+#[test]
+fn an_optimum_outside_the_space_is_refused() {
+    let space = bo_core::Space::from_bounds(&[(1.0, 2.0)]).unwrap();
+    let error = Problem::new(space, bo_core::Goal::Minimize, vec![0.0], |x| x[0] * x[0]).unwrap_err();
+    assert_eq!(error, bo_testfns::Error::Infeasible(vec![0.0]));
+}
