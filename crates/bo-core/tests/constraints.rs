@@ -123,6 +123,9 @@ fn constraints_may_leave_a_single_point() {
     let parameters = [Parameter::real("x0", 1e-3, 10.0).log()];
     let pinned = space(parameters, &[sum(&[1.0]).at_least(10.0), sum(&[1.0]).at_most(10.0)]).unwrap();
     assert_eq!(samples(&pinned, 5), [[10.0]; 5]);
+    let overlapping =
+        [sum(&[1.0]).at_most(1.5), sum(&[1.0]).at_most(1.0), sum(&[1.0]).at_least(1.0).at_most(2.0)];
+    assert_eq!(samples(&space([Parameter::integer("x0", 1, 4)], &overlapping).unwrap(), 2), [[1.0]; 2]);
     let crossing = space(shares(2), &[sum(&[1.0, 1.0]).equals(1.0), sum(&[7.0, -3.0]).equals(0.0)]).unwrap();
     assert_eq!(samples(&crossing, 5), [[0.3, 0.7]; 5]);
 }
@@ -177,20 +180,22 @@ fn random_parameter(j: usize, kinds: std::ops::Range<u32>, rng: &mut Rng) -> Par
 
 /// Constraints whose limits are near their sums at `planted`, or beyond them by up to `offset`.
 fn random_constraints(planted: &[f64], offset: f64, rng: &mut Rng) -> Vec<Constraint> {
+    let most = [2, 4, 12][rng.random_range(0..3)];
+    let count = rng.random_range(1..=most);
     let one = |_| {
         let mut coefficients: Vec<_> =
             planted.iter().map(|_| [0.0, 0.0, 1.0, 1.0, -1.0, 2.5, 0.1][rng.random_range(0..7)]).collect();
         coefficients[rng.random_range(0..planted.len())] = 1.0;
         let total: f64 = coefficients.iter().zip(planted).map(|(a, x)| a * x).sum();
         let total = total + offset * f64::from(rng.random_range(-1..2));
-        match rng.random_range(0..4) {
+        match rng.random_range(0..7) {
             0 => sum(&coefficients).equals(total),
-            1 => sum(&coefficients).at_most(total),
-            2 => sum(&coefficients).at_least(total - 0.5),
+            1 | 2 => sum(&coefficients).at_most(total),
+            3 | 4 => sum(&coefficients).at_least(total - 0.5),
             _ => sum(&coefficients).at_least(total).at_most(total + 1.0),
         }
     };
-    (0..1 + planted[0].to_bits() % 7 % 4).map(one).collect()
+    (0..count).map(one).collect()
 }
 
 #[test]

@@ -24,8 +24,10 @@ impl Coordinate {
         (self.unclamped + self.mobility * push).max(self.low).min(self.high)
     }
 
+    /// A coordinate on a bound counts as free, or steps could bounce it from bound to bound for ever.
     fn is_free(&self) -> bool {
-        self.low < self.unclamped && self.unclamped < self.high
+        let margin = 1e-9 * (self.high - self.low);
+        self.low - margin < self.unclamped && self.unclamped < self.high + margin
     }
 }
 
