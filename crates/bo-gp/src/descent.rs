@@ -221,7 +221,10 @@ impl Bfgs<'_> {
             inverse.resize(n * n, 0.0);
             inverse.iter_mut().step_by(n + 1).for_each(|entry| *entry = bend / dot(&change, &change));
         }
-        let image: Vec<f64> = inverse.chunks(n).map(|row| dot(row, &change) / bend).collect();
+        let mut image: Vec<f64> = inverse.chunks(n).map(|row| dot(row, &change) / bend).collect();
+        // BFGS soon corrects an inverse that is too large, but is slow to grow one: do that at once (Al-Baali).
+        let growth = dot(&image, &change).recip().clamp(1.0, 10.0);
+        inverse.iter_mut().chain(&mut image).for_each(|entry| *entry *= growth);
         let weight = (1.0 + dot(&image, &change)) / bend;
         for (i, row) in inverse.chunks_mut(n).enumerate() {
             let along_step = weight * step[i] - image[i];

@@ -28,8 +28,8 @@ impl Pairing {
         match (self, categorical) {
             (Self::Distance, false) => simd.mul_f64s(simd.sub_f64s(x, other), simd.sub_f64s(x, other)),
             (Self::Product, false) => simd.mul_f64s(x, other),
-            (Self::Distance, true) => simd.select_f64s(simd.equal_f64s(x, other), zero, one),
-            (Self::Product, true) => simd.select_f64s(simd.equal_f64s(x, other), one, zero),
+            (Self::Distance, true) => bo_simd::select(simd, simd.equal_f64s(x, other), zero, one),
+            (Self::Product, true) => bo_simd::select(simd, simd.equal_f64s(x, other), one, zero),
         }
     }
 }

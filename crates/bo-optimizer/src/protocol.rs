@@ -39,7 +39,8 @@ impl Protocol {
                 units: Units::Raw,
                 coordinates: Coordinates::Softplus,
                 starts: vec![1.0],
-                descent: Descent { tolerance: 1e-6, max_evaluations: 500, first_step: 1.0, max_step: 1e10 },
+                // SciPy's L-BFGS-B stops at a relative gain of 2.2e-9, which for ten points is about 1e-7.
+                descent: Descent { tolerance: 1e-7, max_evaluations: 500, first_step: 1.0, max_step: 1e10 },
             },
             Self::Standard => Fit {
                 terms: term(

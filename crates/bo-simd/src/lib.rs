@@ -58,7 +58,15 @@ pub fn exp<S: Simd>(simd: S, x: S::f64s) -> S::f64s {
     let exp_r = simd.add_f64s(tail, simd.splat_f64s(1.0));
 
     let result = simd.mul_f64s(exp_r, power_of_two(simd, n));
-    simd.select_f64s(simd.less_than_f64s(x, simd.splat_f64s(CUT_OFF)), simd.splat_f64s(0.0), result)
+    select(simd, simd.less_than_f64s(x, simd.splat_f64s(CUT_OFF)), simd.splat_f64s(0.0), result)
+}
+
+/// `if_true` in the lanes where `mask` is set, and `if_false` elsewhere.
+///
+/// pulp's own `select_f64s` is not always inlined, and then costs two calls per vector.
+#[inline(always)]
+pub fn select<S: Simd>(simd: S, mask: S::m64s, if_true: S::f64s, if_false: S::f64s) -> S::f64s {
+    cast(simd.select_u64s(mask, cast(if_true), cast(if_false)))
 }
 
 /// 2ⁿ for a whole n within the range of normal exponents.

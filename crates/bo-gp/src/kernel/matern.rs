@@ -65,7 +65,7 @@ vectorized! {
                 0 => {
                     // The kink at zero has no derivative; zero is the mean of its two sides.
                     let slope = simd.div_f64s(decay, simd.mul_f64s(t, splat(-2.0)));
-                    (decay, simd.select_f64s(simd.equal_f64s(t, splat(0.0)), splat(0.0), slope))
+                    (decay, bo_simd::select(simd, simd.equal_f64s(t, splat(0.0)), splat(0.0), slope))
                 }
                 1 => (linear, simd.mul_f64s(decay, splat(-1.5))),
                 _ => {
