@@ -18,6 +18,15 @@ pub enum Error {
     /// A space or a point is wrong.
     #[error(transparent)]
     Core(#[from] bo_core::Error),
+    /// A space file or a table is wrong.
+    #[error(transparent)]
+    File(#[from] bo_io::Error),
+    /// A test function cannot be built.
+    #[error(transparent)]
+    Problem(#[from] bo_testfns::Error),
+    /// Slurm did not take a job.
+    #[error("{0}")]
+    Slurm(String),
     /// The runner, the store or a statistic failed.
     #[error(transparent)]
     Study(#[from] bo_study::Error),

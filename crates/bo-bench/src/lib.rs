@@ -1,7 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod catalog;
 mod error;
 mod files;
+mod output;
 pub mod paper;
+pub mod slurm;
+pub mod study_file;
 
+pub use catalog::catalog;
 pub use error::{Error, Result};
+pub use output::{describe, publish, run};

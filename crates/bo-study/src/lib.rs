@@ -12,6 +12,7 @@ mod results;
 mod run;
 mod runner;
 mod shard;
+pub mod stage;
 pub mod stats;
 mod store;
 mod study;

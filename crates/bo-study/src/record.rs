@@ -59,6 +59,13 @@ mod tests {
     }
 
     #[test]
+    fn another_release_files_the_same_settings_elsewhere() {
+        let under = |version: &str| digest(format!("[\"{version}\",7]").as_bytes());
+        assert_eq!(settings_digest(&7).unwrap(), under(env!("CARGO_PKG_VERSION")));
+        assert_ne!(settings_digest(&7).unwrap(), under("0.0.1"));
+    }
+
+    #[test]
     fn no_cut_or_changed_line_is_read_as_another_record() {
         let record = Record { key: Key { settings: 7, seed: 12 }, failed: false, json: "[1.25,3]" };
         let line = record.to_line().into_bytes();

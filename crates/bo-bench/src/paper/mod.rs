@@ -1,5 +1,6 @@
 //! The published experiments that `bo-bench paper` reruns.
 
+mod morar;
 pub mod thesis;
 
 use crate::{Error, Result};
@@ -19,7 +20,7 @@ pub struct Paper {
 
 /// Every experiment.
 pub fn all() -> impl Iterator<Item = &'static Paper> {
-    thesis::PAPERS.iter()
+    thesis::PAPERS.iter().chain(morar::PAPERS)
 }
 
 /// The experiment with this name.

@@ -48,6 +48,8 @@ pub struct ArmSummary {
     pub failed: u64,
     /// The failed evaluations within finished runs.
     pub failed_evaluations: u64,
+    /// The finished runs that did better than the problem's stated optimum. Their gaps count as zero.
+    pub beyond_optimum: u64,
     /// The mean gap after each evaluation.
     pub curve: Vec<Interval>,
     /// The mean best value.
@@ -80,6 +82,9 @@ pub(super) fn summarize(
         }
         summary.finished += 1;
         summary.failed_evaluations += run.values.iter().filter(|value| value.is_none()).count() as u64;
+        let beyond =
+            run.best().zip(run.optimum).is_some_and(|(best, optimum)| run.goal.loss(best - optimum) < 0.0);
+        summary.beyond_optimum += u64::from(beyond);
         run.optimum = run.optimum.or(stand_in_optimum);
         let gaps = run.gaps();
         scores.push(Some(Metric::ALL.map(|metric| metric.of(&gaps))));

@@ -9,6 +9,13 @@ impl Analysis {
             let means: Vec<_> = summary.arms.iter().map(|arm| Some(arm.mean(self.headline)?.value)).collect();
             let standing = self.standing(Some(p), &means, &format!("mean {}", self.headline.name()));
             sentences.push(format!("On {}, {standing}", problem.name));
+            let beyond: u64 = summary.arms.iter().map(|arm| arm.beyond_optimum).sum();
+            if beyond > 0 {
+                sentences.push(format!(
+                    "On {}, {beyond} runs did better than the stated optimum. Their gaps count as zero.",
+                    problem.name
+                ));
+            }
             for (name, arm) in self.plan.arms.iter().zip(&summary.arms).filter(|(_, arm)| arm.failed > 0) {
                 sentences.push(format!(
                     "On {}, {} of {} runs of {name} failed. They rank last, and are left out of its means and \

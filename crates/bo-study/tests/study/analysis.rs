@@ -63,3 +63,10 @@ fn failed_runs_are_counted_and_rank_last() {
     assert_eq!((analysis.comparisons[0].pairs, problem.ranks[1].value), (1, 1.25));
     assert!(analysis.verdict()[1].starts_with("On p, 3 of 4 runs of flaky failed."));
 }
+
+#[test]
+fn a_wrong_optimum_is_pointed_out() {
+    let problem = Problem::fixed("p", line(Some(0.5), |x| x));
+    let analysis = analyze(Study::new(1).seeds(2).problem(problem).arm(scripted("a", &[0.25])));
+    assert!(analysis.verdict()[1].starts_with("On p, 2 runs did better than the stated optimum."));
+}
