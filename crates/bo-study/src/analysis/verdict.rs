@@ -40,12 +40,12 @@ impl Analysis {
     fn standing(&self, problem: Option<usize>, scores: &[Option<f64>], measure: &str) -> String {
         let scored: Vec<(usize, f64)> =
             scores.iter().enumerate().filter_map(|(i, s)| Some((i, (*s)?))).collect();
-        let Some(&(leader, score)) = scored.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else {
+        let Some(&(leader, _)) = scored.iter().min_by(|a, b| a.1.total_cmp(&b.1)) else {
             return "no run finished.".into();
         };
         let name = &self.plan.arms[leader];
         if scored.len() == 1 {
-            return format!("{name} has a {measure} of {score:.3e}, and there is no arm to compare it with.");
+            return format!("only {name} has results, so there is nothing to compare.");
         }
         let orders: Vec<_> = self.compared(problem, self.headline).filter_map(Comparison::order).collect();
         if orders.is_empty() {

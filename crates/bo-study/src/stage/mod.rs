@@ -1,6 +1,7 @@
 //! Arms as data: the stages of a schedule, in a form that a file can hold.
 
 mod count;
+mod design;
 mod parts;
 
 pub use count::Count;
@@ -24,7 +25,7 @@ pub struct Stage {
     /// Ends the stage after this many evaluations in a row that do not improve on the best.
     pub until_stalled: Option<usize>,
     /// Makes this a design stage.
-    #[serde(deserialize_with = "named")]
+    #[serde(deserialize_with = "design::read")]
     pub design: Option<Design>,
     /// Makes this a stage of a ready-made strategy.
     #[serde(deserialize_with = "named")]
@@ -125,7 +126,10 @@ impl Stage {
         ];
         match faults.into_iter().find(|&(is_present, _)| is_present) {
             Some((_, fault)) => Err(fault.into()),
-            None => self.build(Goal::Minimize).map(drop).map_err(|error| error.to_string()),
+            None => {
+                let built = self.design.map_or_else(|| self.build(Goal::Minimize).map(drop), design::check);
+                built.map_err(|error| error.to_string())
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use bo_core::{Rng, Seed};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::statistics::Statistics;
 use std::fmt;
 
 /// An estimate and its confidence interval. A single run gives no interval, so its ends are infinite.
@@ -36,7 +37,8 @@ impl fmt::Display for Interval {
 ///
 /// Plain percentile intervals are too narrow for the few seeds that studies often have. These are
 /// *expanded* percentile intervals: for n runs, each tail holds Φ(-t √(n / (n - 1))) of the resamples,
-/// where t is Student's quantile with n - 1 degrees of freedom.
+/// where t is Student's quantile with n - 1 degrees of freedom. With five runs or fewer that tail is
+/// beyond the resamples, and the interval is at least as wide as Student's.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Bootstrap {
     seed: Seed,
@@ -99,7 +101,7 @@ impl Bootstrap {
         }
         let defined = !value.is_nan() && !resampled.iter().any(|value| value.is_nan());
         Error::unless(defined, || "the statistic is not a number for these values".into())?;
-        Ok(interval(value, &mut resampled, self.tail(runs, problems.len())))
+        Ok(interval(value, &mut resampled, self.reach(runs, problems.len())))
     }
 
     /// The mean curve, with an interval at each position.
@@ -107,7 +109,7 @@ impl Bootstrap {
         // Long curves are resampled a piece at a time, with the same draws, to bound the memory.
         const PIECE: usize = 128;
         curves.check()?;
-        let tail = self.tail(curves.batch_count(), 1);
+        let reach = self.reach(curves.batch_count(), 1);
         let mut intervals = Vec::with_capacity(curves.width());
         for start in (0..curves.width()).step_by(PIECE) {
             let (width, mut rng) = (PIECE.min(curves.width() - start), self.seed.rng());
@@ -118,7 +120,7 @@ impl Bootstrap {
             }
             for (i, value) in mean.into_iter().enumerate() {
                 let mut column: Vec<f64> = resampled[i..].iter().step_by(width).copied().collect();
-                intervals.push(interval(value, &mut column, tail));
+                intervals.push(interval(value, &mut column, reach));
             }
         }
         Ok(intervals)
@@ -129,11 +131,11 @@ impl Bootstrap {
         2000 * self.comparisons.clamp(1, 20)
     }
 
-    /// The share of resamples beyond each end, unless the runs are too few to show any spread.
-    fn tail(&self, runs: usize, problems: usize) -> Option<f64> {
+    /// How many standard deviations each end lies out, unless the runs are too few to show any spread.
+    fn reach(&self, runs: usize, problems: usize) -> Option<f64> {
         let freedom = (runs - problems) as f64;
         let t = StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.025 / self.comparisons.max(1) as f64);
-        Some(Normal::standard().cdf(t * (runs as f64 / freedom).sqrt()))
+        Some(-t * (runs as f64 / freedom).sqrt())
     }
 }
 
@@ -142,9 +144,13 @@ fn resample(curves: &Curves, rng: &mut Rng) -> impl Iterator<Item = usize> {
     (0..count).map(move |_| rng.random_range(0..count) as usize)
 }
 
-fn interval(value: f64, resampled: &mut [f64], tail: Option<f64>) -> Interval {
-    let Some(tail) = tail else { return Interval { value, low: f64::NEG_INFINITY, high: f64::INFINITY } };
-    let (beyond, last) = ((tail * resampled.len() as f64) as usize, resampled.len() - 1);
+fn interval(value: f64, resampled: &mut [f64], reach: Option<f64>) -> Interval {
+    let Some(reach) = reach else { return Interval { value, low: f64::NEG_INFINITY, high: f64::INFINITY } };
+    let beyond = (Normal::standard().cdf(-reach) * resampled.len() as f64) as usize;
+    let least_width = if beyond < 2 { reach * resampled.iter().std_dev() } else { 0.0 };
+    let last = resampled.len() - 1;
     let mut ranked = |rank| *resampled.select_nth_unstable_by(rank, f64::total_cmp).1;
-    Interval { value, low: ranked(beyond).min(value), high: ranked(last - beyond).max(value) }
+    let (low, high) =
+        (f64::min(ranked(beyond), value - least_width), f64::max(ranked(last - beyond), value + least_width));
+    Interval { value, low: low.min(value), high: high.max(value) }
 }

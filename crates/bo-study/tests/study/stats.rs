@@ -11,11 +11,13 @@ fn noise(count: usize, seed: u64) -> Vec<f64> {
 }
 
 #[test]
-fn intervals_cover_the_true_mean_even_for_ten_runs() {
-    let covered =
-        (0..1000).filter(|&i| !Bootstrap::new(i).mean(&noise(10, i + 5000)).unwrap().excludes_zero());
-    let covered = covered.count();
-    assert!((930..=970).contains(&covered), "{covered}");
+fn intervals_cover_the_true_mean_even_for_few_runs() {
+    for runs in [2, 3, 5, 10] {
+        let covered =
+            (0..1000).filter(|&i| !Bootstrap::new(i).mean(&noise(runs, i + 5000)).unwrap().excludes_zero());
+        let covered = covered.count();
+        assert!((930..=970).contains(&covered), "{runs}: {covered}");
+    }
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(super) const PAPERS: &[Paper] = &[
 ];
 
 fn published(options: &Options) -> Result<String> {
-    let mut report = Report::new("Initialisation as a portfolio", options, options.seeds(10, 100))?;
+    let mut report = Report::new("Initialisation as a portfolio", options, options.seeds(20, 100))?;
     report.add(series::designs())?;
     report.add(series::acquisitions())?;
     report.finish()
@@ -36,7 +36,7 @@ fn published(options: &Options) -> Result<String> {
 
 fn proposals(options: &Options) -> Result<String> {
     let mut report =
-        Report::new("Initialisation as a portfolio: the proposals", options, options.seeds(10, 100))?;
+        Report::new("Initialisation as a portfolio: the proposals", options, options.seeds(15, 100))?;
     report.add(series::sizes())?;
     report.add(series::chain())?;
     let (results, analysis) = report.add(series::switch())?;
@@ -101,9 +101,8 @@ impl<'a> Report<'a> {
         self.text +=
             &format!("\n{title}. {claim}\n\nMean rank by final gap:\n{ranks}\n{}\n", verdict.join("\n"));
         let page = self.page.clone().heading(title).paragraph(claim);
-        self.page = verdict
-            .iter()
-            .fold(page, Page::verdict)
+        self.page = page
+            .verdict(verdict.join(" "))
             .table(
                 ranks,
                 format!("Mean rank by final gap, from 1 for the best. {name}/report.html has the details."),
