@@ -22,4 +22,11 @@ pub trait Objective: Send + Sync {
     fn optimum(&self) -> Option<f64> {
         None
     }
+
+    /// The result at `point` without noise, if the objective adds noise of its own making. Studies score runs
+    /// by it, so that a lucky draw earns nothing.
+    fn without_noise(&self, point: &[f64]) -> Option<f64> {
+        let _ = point;
+        None
+    }
 }

@@ -15,7 +15,7 @@ struct Job {
     arm: usize,
     seed: u64,
     /// Built by the first arm that needs it, and dropped after the last.
-    instance: Arc<OnceLock<Result<Instance, String>>>,
+    instance: Arc<OnceLock<Instance>>,
 }
 
 impl Runner<'_> {
@@ -55,28 +55,22 @@ fn conduct(study: &Study, plan: &Plan, job: &Job) -> Run {
 
     let start = Instant::now();
     let mut run = Run { seed: job.seed, budget, instruction_set: instruction_set(), ..Run::default() };
-    let outcome = instance.as_ref().map_err(String::clone).and_then(|instance| {
+    let outcome = instance.clone().and_then(|objective| {
         let setup = Setup {
             problem: &problem.name,
             problem_index: job.problem,
-            objective: &*instance.objective,
+            objective: &*objective,
             seed: job.seed,
             instance: seed,
             budget,
         };
-        guarded(|| optimize(&study.arms[job.arm], &setup, instance, plan.stop_at_gap, &mut run))
+        guarded(|| optimize(&study.arms[job.arm], &setup, plan.stop_at_gap, &mut run))
     });
     Run { failure: outcome.err(), seconds: start.elapsed().as_secs_f64(), ..run }
 }
 
 /// Fills in `run` as it goes, so that a failure keeps the evaluations before it.
-fn optimize(
-    arm: &Arm,
-    setup: &Setup,
-    instance: &Instance,
-    stop_at_gap: Option<f64>,
-    run: &mut Run,
-) -> Result<(), String> {
+fn optimize(arm: &Arm, setup: &Setup, stop_at_gap: Option<f64>, run: &mut Run) -> Result<(), String> {
     let Setup { objective, instance: seed, budget, .. } = *setup;
     let goal = objective.goal();
     (run.goal, run.optimum) = (goal, objective.optimum().filter(|value| value.is_finite()));
@@ -95,11 +89,12 @@ fn optimize(
         };
         let outcome = finite(objective.evaluate(&point, noise.index(evaluation)));
         let value = outcome.as_ref().ok().copied();
-        let mut score = value;
-        if let Some(noiseless) = &instance.noiseless {
-            score = value.map(|_| finite(noiseless(&point))).transpose().map_err(|failure| failure.0)?;
-            run.noiseless.push(score);
+        let noiseless = value.and_then(|_| objective.without_noise(&point)).filter(|value| value.is_finite());
+        if noiseless.is_some() {
+            run.noiseless.resize(run.values.len(), None);
+            run.noiseless.push(noiseless);
         }
+        let score = noiseless.or(value);
         run.values.push(value);
         optimizer.tell(&point, outcome.clone()).map_err(|error| error.to_string())?;
         match outcome {

@@ -1,13 +1,8 @@
-use bo_core::{Failure, Objective, Seed};
+use bo_core::{Objective, Seed};
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-type Noiseless = dyn Fn(&[f64]) -> Result<f64, Failure> + Send + Sync;
-
-pub(crate) struct Instance {
-    pub objective: Arc<dyn Objective>,
-    pub noiseless: Option<Box<Noiseless>>,
-}
+pub(crate) type Instance = Result<Arc<dyn Objective>, String>;
 
 /// A family of objectives, with one instance per seed. Every arm meets the same instances, so runs pair up.
 #[derive(Clone)]
@@ -15,7 +10,7 @@ pub struct Problem {
     pub(crate) name: String,
     pub(crate) settings: String,
     pub(crate) budget: Option<usize>,
-    pub(crate) build: Arc<dyn Fn(Seed) -> Result<Instance, String> + Send + Sync>,
+    pub(crate) build: Arc<dyn Fn(Seed) -> Instance + Send + Sync>,
 }
 
 impl Problem {
@@ -25,35 +20,18 @@ impl Problem {
         name: impl Into<String>,
         build: impl Fn(Seed) -> Result<O, E> + Send + Sync + 'static,
     ) -> Self {
-        Self::from_instances(name, move |seed| {
-            let objective = Arc::new(build(seed).map_err(|error| error.to_string())?);
-            Ok(Instance { objective, noiseless: None })
-        })
-    }
-
-    /// Like [`Problem::new`], for objectives whose noise can be taken away. Arms see the noise, but a run is
-    /// scored by the noiseless value at the point that looked best, so that a lucky draw earns nothing.
-    pub fn with_noise<O: Objective + 'static, E: Display>(
-        name: impl Into<String>,
-        build: impl Fn(Seed) -> Result<O, E> + Send + Sync + 'static,
-        noiseless: fn(&O, &[f64]) -> Result<f64, Failure>,
-    ) -> Self {
-        Self::from_instances(name, move |seed| {
-            let objective = Arc::new(build(seed).map_err(|error| error.to_string())?);
-            let shared = objective.clone();
-            Ok(Instance { objective, noiseless: Some(Box::new(move |point| noiseless(&shared, point))) })
-        })
+        Self::from_instances(name, move |seed| Ok(Arc::new(build(seed).map_err(|error| error.to_string())?)))
     }
 
     /// A problem that is the same for every seed.
     pub fn fixed(name: impl Into<String>, objective: impl Objective + 'static) -> Self {
         let objective: Arc<dyn Objective> = Arc::new(objective);
-        Self::from_instances(name, move |_| Ok(Instance { objective: objective.clone(), noiseless: None }))
+        Self::from_instances(name, move |_| Ok(objective.clone()))
     }
 
     fn from_instances(
         name: impl Into<String>,
-        build: impl Fn(Seed) -> Result<Instance, String> + Send + Sync + 'static,
+        build: impl Fn(Seed) -> Instance + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), settings: String::new(), budget: None, build: Arc::new(build) }
     }

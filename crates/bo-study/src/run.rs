@@ -16,7 +16,7 @@ pub struct Run {
     pub optimum: Option<f64>,
     /// Each evaluation's value, or `None` where it failed.
     pub values: Vec<Option<f64>>,
-    /// On a problem [with noise](crate::Problem::with_noise), the noiseless value at each evaluation.
+    /// Each value [without its noise](bo_core::Objective::without_noise), up to the last that is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noiseless: Vec<Option<f64>>,
     /// Where the best value was found, in the problem's units.
@@ -36,7 +36,7 @@ impl Run {
     /// values are known, it is that of the point that looked best.
     pub fn best_so_far(&self) -> impl Iterator<Item = Option<f64>> {
         let (mut least, mut best) = (f64::INFINITY, None);
-        self.values.iter().zip(self.scores()).map(move |(value, &score)| {
+        self.values.iter().zip(self.scores()).map(move |(value, score)| {
             if let Some(loss) = value.map(|value| self.goal.loss(value)).filter(|&loss| loss < least) {
                 (least, best) = (loss, score);
             }
@@ -44,8 +44,8 @@ impl Run {
         })
     }
 
-    fn scores(&self) -> &[Option<f64>] {
-        if self.noiseless.is_empty() { &self.values } else { &self.noiseless }
+    fn scores(&self) -> impl Iterator<Item = Option<f64>> {
+        self.values.iter().enumerate().map(|(i, &value)| self.noiseless.get(i).copied().flatten().or(value))
     }
 
     /// The best value that it found.
@@ -62,8 +62,7 @@ impl Run {
             Some((value, optimum)) => self.goal.loss(value - optimum).max(0.0) + 0.0,
             None => f64::INFINITY,
         };
-        let worst =
-            self.scores().iter().flatten().copied().reduce(|a, b| if self.better(a, b) == a { b } else { a });
+        let worst = self.scores().flatten().reduce(|a, b| if self.better(a, b) == a { b } else { a });
         let mut gaps: Vec<f64> = self.best_so_far().map(|best| gap(best.or(worst))).collect();
         gaps.resize(self.budget, gap(self.best()));
         gaps

@@ -153,6 +153,10 @@ impl Objective for Problem {
     fn optimum(&self) -> Option<f64> {
         Some(self.optimum)
     }
+
+    fn without_noise(&self, point: &[f64]) -> Option<f64> {
+        (self.noise > 0.0).then(|| self.noiseless(point).ok())?
+    }
 }
 
 impl fmt::Debug for Problem {

@@ -116,12 +116,7 @@ pub(crate) fn built_in(name: &str, budget: usize) -> Result<Loaded> {
     let parsed: ProblemName = name.parse()?;
     let sample = parsed.build(Seed::new(0))?;
     // Letter case must not pick other instances, which derive from the name.
-    let (name, build) = (name.to_lowercase().replace(' ', ""), move |seed| parsed.build(seed));
-    let problem = if name.contains("+noise") {
-        Problem::with_noise(name, build, bo_testfns::Problem::noiseless)
-    } else {
-        Problem::new(name, build)
-    };
+    let problem = Problem::new(name.to_lowercase().replace(' ', ""), move |seed| parsed.build(seed));
     Ok(Loaded { problem, dim: sample.space().dim(), budget, has_optimum: true })
 }
 

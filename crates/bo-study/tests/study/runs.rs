@@ -76,11 +76,7 @@ fn failures_are_recorded_with_their_reasons() {
 
 #[test]
 fn lucky_noise_earns_nothing() {
-    let noisy = Problem::with_noise(
-        "p",
-        |seed| by_name("sphere-1d+noise=1000", seed),
-        bo_testfns::Problem::noiseless,
-    );
+    let noisy = Problem::new("p", |seed| by_name("sphere-1d+noise=1000", seed));
     let run = only_run(Study::new(20).problem(noisy).arm(below("a", 1.0)));
     assert!(run.values.iter().any(|value| value.unwrap() < 0.0));
     let x = run.best_point.as_ref().unwrap()[0];
