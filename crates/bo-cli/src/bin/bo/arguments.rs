@@ -1,0 +1,156 @@
+//! The command line.
+
+use clap::{Args, Parser, ValueEnum};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Find the best settings for an experiment or a simulation in few runs.
+///
+/// A space file says what may vary. A CSV file holds the runs and their results, and is the whole state.
+#[derive(Parser)]
+#[command(
+    name = "bo",
+    version,
+    after_help = "\
+Examples:
+  bo init                             Write space.toml, to be edited
+  bo suggest --count 4 --append       Add four runs to results.csv; fill in their results and repeat
+  bo run --budget 40 -- ./simulate --t {temperature}
+  bo report                           Show the best settings, and write a page of figures
+
+Exit codes:
+  0 done, 1 cannot write or compute, 2 wrong arguments, 3 fault in the space file or data file,
+  4 the command does not work, 5 another run has the file, 6 nothing to suggest or report, 130 interrupted"
+)]
+pub enum Verb {
+    /// Write a commented space file, to be edited
+    #[command(after_help = "Example:\n  bo init --space bread.toml")]
+    Init {
+        /// The space file to create
+        #[arg(long, value_name = "FILE", default_value = "space.toml")]
+        space: PathBuf,
+    },
+    /// Print runs that cover the space, as a new data file
+    #[command(after_help = "\
+Examples:
+  bo design --count 12 > results.csv
+  bo design --count 10 --method dpp --percentile 5 --seed 2")]
+    Design {
+        /// The space file
+        #[arg(long, value_name = "FILE", default_value = "space.toml")]
+        space: PathBuf,
+        /// How many rows
+        #[arg(long, value_name = "N")]
+        count: NonZeroUsize,
+        /// How they are chosen [default: lhs, or dpp with --percentile]
+        #[arg(long, ignore_case = true)]
+        method: Option<Method>,
+        /// For dpp: how diverse the rows are, from 0 (clumped) to 100 (spread out) [default: 95]
+        #[arg(long, value_name = "P")]
+        percentile: Option<f64>,
+        /// The seed of every random choice
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+    },
+    /// Print the next runs to make
+    #[command(after_help = "\
+In the data file, a result is a number, `failed`, or empty while its run is under way.
+
+Examples:
+  bo suggest --count 4 --append
+  bo suggest --space bread.toml --data bakes.csv --budget 30")]
+    Suggest {
+        #[command(flatten)]
+        files: Files,
+        /// How many runs to make side by side
+        #[arg(long, value_name = "N", default_value = "1")]
+        count: NonZeroUsize,
+        /// How many rows you plan in all, so that the search can pace itself
+        #[arg(long, value_name = "B")]
+        budget: Option<NonZeroUsize>,
+        /// Also add the rows to the data file, which is created if need be
+        #[arg(long)]
+        append: bool,
+    },
+    /// Optimise the number that a command prints
+    #[command(after_help = "\
+The command is started with no shell, and {name} stands for a parameter's value. Its result is the last
+line that it prints. Rows that have no result are evaluated first. To resume, give the same command again.
+
+Examples:
+  bo run --budget 40 -- ./simulate --t {temperature} --solvent={solvent}
+  bo run --budget 200 --jobs 4 --timeout 10m -- python3 train.py {rate} {layers}")]
+    Run {
+        #[command(flatten)]
+        files: Files,
+        /// How many rows the data file should have in the end
+        #[arg(long, value_name = "B")]
+        budget: NonZeroUsize,
+        /// How many evaluations run side by side
+        #[arg(long, value_name = "J", default_value = "1")]
+        jobs: NonZeroUsize,
+        /// Count a longer evaluation as failed: seconds, or a time such as 90s, 10m or 2h
+        #[arg(long, value_name = "T", value_parser = duration)]
+        timeout: Option<Duration>,
+        /// Stop if this many evaluations fail before any succeeds
+        #[arg(long, value_name = "N", default_value = "5")]
+        max_failures: NonZeroUsize,
+        /// First put back earlier runs' results that the data file has lost
+        #[arg(long)]
+        recover: bool,
+        /// The program and its arguments
+        #[arg(last = true, required = true)]
+        command: Vec<String>,
+    },
+    /// Print the best settings, and write a page of figures
+    #[command(after_help = "Examples:\n  bo report\n  bo report --data bakes.csv --out bakes.html")]
+    Report {
+        #[command(flatten)]
+        files: Files,
+        /// The page to write [default: the data file's name, ending in .report.html]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// The space file
+    #[arg(long, value_name = "FILE", default_value = "space.toml")]
+    pub space: PathBuf,
+    /// The data file: one row per run, with a column for each parameter and one for the result
+    #[arg(long, value_name = "FILE", default_value = "results.csv")]
+    pub data: PathBuf,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Method {
+    /// Independent uniform points
+    Random,
+    /// A Latin hypercube: each parameter's range is covered evenly
+    Lhs,
+    /// A scrambled Sobol sequence
+    Sobol,
+    /// A random set at a chosen percentile of diversity
+    Dpp,
+    /// A draw from a determinantal point process, which favours diverse sets
+    Kdpp,
+    /// Well-spread points, some with a close neighbour
+    Clustered,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units =
+        [("ms", 1e-3), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("d", 86_400.0), ("", 1.0)];
+    let seconds = units
+        .iter()
+        .find_map(|(unit, size)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size));
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("write a time above zero, such as 90, 90s, 10m or 2h")
+}

@@ -1,0 +1,211 @@
+//! The `bo` command: arguments in, messages and exit codes out.
+
+mod arguments;
+mod progress;
+
+use arguments::{Files, Method, Verb};
+use bo_cli::{Campaign, Command, Design, Ending, Error, Experiment, Result, Run};
+use bo_core::Outcome;
+use clap::Parser;
+use progress::{Progress, settings};
+use signal_hook::{consts, flag};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+#[cfg(unix)]
+use std::sync::{Arc, atomic::AtomicBool};
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    Arguments = 2,
+    Input = 3,
+    Command = 4,
+    Busy = 5,
+    Nothing = 6,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    // With a handler, a quota on file sizes gives an error rather than a sudden death.
+    #[cfg(unix)]
+    flag::register(consts::SIGXFSZ, Arc::<AtomicBool>::default()).expect("this signal can be handled");
+    let exit = execute(Verb::parse()).unwrap_or_else(|error| {
+        let (exit, advice) = classify(&error);
+        say(format_args!("Error: {error}{advice}"));
+        exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn execute(verb: Verb) -> Result<Exit> {
+    match verb {
+        Verb::Init { space } => {
+            bo_cli::init(&space)?;
+            say(format_args!("Wrote {}. Edit it to describe your experiment.", space.display()));
+            Ok(Exit::Done)
+        }
+        Verb::Design { space, count, method, percentile, seed } => {
+            let (method, experiment) = (design(method, percentile)?, Experiment::read(space)?);
+            let table = bo_cli::design(&experiment, method, count.get(), seed.into())?;
+            if table.history().len() < count.get() {
+                say(format_args!("Note: the space has only {}.", counted(table.history().len(), "point")));
+            }
+            print(table.as_bytes())
+        }
+        Verb::Suggest { files, count, budget, append } => {
+            suggest(&campaign(files, budget)?, count.get(), append)
+        }
+        Verb::Run { files, budget, jobs, timeout, max_failures, recover, command } => {
+            let plain = Run::new(Command::new(command).timeout(timeout));
+            let options = Run { jobs: jobs.get(), max_failures: max_failures.get(), recover, ..plain };
+            run(&campaign(files, Some(budget))?, &options)
+        }
+        Verb::Report { files, out } => report(files, out),
+    }
+}
+
+fn campaign(files: Files, budget: Option<NonZeroUsize>) -> Result<Campaign> {
+    let experiment = Experiment::read(files.space)?;
+    Ok(Campaign { experiment, data: files.data, seed: files.seed.into(), budget: budget.map(usize::from) })
+}
+
+fn design(method: Option<Method>, percentile: Option<f64>) -> Result<Design> {
+    Ok(match (method, percentile) {
+        (Some(Method::Dpp) | None, Some(percentile @ 0.0..=100.0)) => Design::dpp_percentile(percentile),
+        (_, Some(_)) => {
+            return Err(Error::Setting("--percentile is from 0 to 100, and goes with --method dpp".into()));
+        }
+        (Some(Method::Dpp), None) => Design::dpp_percentile(95.0),
+        (Some(Method::Lhs) | None, None) => Design::LatinHypercube,
+        (Some(Method::Random), None) => Design::Random,
+        (Some(Method::Sobol), None) => Design::Sobol,
+        (Some(Method::Kdpp), None) => Design::KDpp,
+        (Some(Method::Clustered), None) => Design::CLUSTERED,
+    })
+}
+
+fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
+    let suggestion = if append { campaign.append(count) } else { campaign.suggest(count) }?;
+    let (data, found, rows) = (campaign.data.display(), suggestion.points.len(), &suggestion.history.trials);
+    print(&suggestion.csv)?;
+    if let [first, ..] = suggestion.outside[..] {
+        let rows = counted(suggestion.outside.len(), "row");
+        say(format_args!(
+            "Note: the model also uses {rows} outside the bounds or constraints, from line {first}."
+        ));
+    }
+    match rows.iter().filter(|row| row.outcome == Outcome::Pending).count() {
+        0 => {}
+        pending => {
+            say(format_args!("Note: {} with no result counted as under way.", counted(pending, "row")))
+        }
+    }
+    if let Some(budget) = campaign.budget.filter(|&budget| rows.len() + found > budget) {
+        say(format_args!("Note: this goes beyond the budget of {}.", counted(budget, "row")));
+    }
+    if found == 0 {
+        say("Every point of the space has been tried or is under way.");
+        return Ok(Exit::Nothing);
+    }
+    if found < count {
+        say(format_args!("Note: the space has only {} left.", counted(found, "untried point")));
+    }
+    if append {
+        say(format_args!("Added {} to {data}.", counted(found, "row")));
+    }
+    Ok(Exit::Done)
+}
+
+fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
+    let mut signals = vec![consts::SIGINT, consts::SIGTERM];
+    // `nohup` leaves no terminal on standard error, and its hang-ups must stay ignored.
+    #[cfg(unix)]
+    signals.extend(io::IsTerminal::is_terminal(&io::stderr()).then_some(consts::SIGHUP));
+    for signal in signals {
+        flag::register(signal, run.stop.clone()).expect("these signals can be handled");
+    }
+    let Experiment { objective, goal, space } = &campaign.experiment;
+    let unused = space.parameters().iter().filter(|parameter| !run.command.mentions(parameter));
+    let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
+    if !unused.is_empty() {
+        say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
+    }
+    let mut progress = Progress::new(campaign);
+    let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
+    let best = history.best(*goal);
+    if let Some((point, value)) = best {
+        say(format_args!(
+            "Best: {objective} = {} at {}",
+            bo_io::format_number(value),
+            settings(campaign, point)
+        ));
+    }
+    let (message, exit) = match (ending, best) {
+        (Ending::Interrupted, _) => ("Interrupted. The same command resumes the run.", Exit::Interrupted),
+        (_, None) => {
+            ("Error: every evaluation failed. Clear a row's result to have it tried again.", Exit::Command)
+        }
+        (Ending::Exhausted, _) => ("Every point of the space has been tried.", Exit::Done),
+        (Ending::Complete, _) => ("The budget is spent. A larger --budget goes on from here.", Exit::Done),
+    };
+    say(message);
+    Ok(exit)
+}
+
+fn report(files: Files, out: Option<PathBuf>) -> Result<Exit> {
+    let out = out.unwrap_or_else(|| files.data.with_extension("report.html"));
+    let is_out =
+        |path: &Path| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
+    if is_out(&files.data) || is_out(&files.space) {
+        return Err(Error::Setting(format!("the page would overwrite {}", out.display())));
+    }
+    let analysis = campaign(files, None)?.analyze()?;
+    print(format!("{analysis}\n").as_bytes())?;
+    std::fs::write(&out, analysis.html()).map_err(|source| Error::Write { path: out.clone(), source })?;
+    say(format_args!("Wrote {}.", out.display()));
+    Ok(Exit::Done)
+}
+
+fn classify(error: &Error) -> (Exit, &'static str) {
+    match error {
+        Error::Input(bo_io::Error::Read { path, source }) if source.kind() == ErrorKind::NotFound => {
+            match path.extension().is_some_and(|extension| extension == "toml") {
+                true => (Exit::Input, "\n`bo init` writes a space file to start from."),
+                false => (Exit::Input, "\n`bo suggest --append` starts a new data file."),
+            }
+        }
+        Error::Input(_) => (Exit::Input, ""),
+        Error::Setting(_) | Error::Design(_) => (Exit::Arguments, ""),
+        Error::Command(_) => {
+            (Exit::Command, "\nThere is no shell: write ./name for a program in this folder.")
+        }
+        Error::KeepsFailing { .. } => {
+            (Exit::Command, "\nMend the command or, if those points really do fail, raise --max-failures.")
+        }
+        Error::Busy(_) => (Exit::Busy, ""),
+        Error::Optimizer(bo_optimizer::Error::NoResults) => (Exit::Nothing, ""),
+        _ => (Exit::Failed, ""),
+    }
+}
+
+fn print(text: &[u8]) -> Result<Exit> {
+    match io::stdout().write_all(text).and_then(|()| io::stdout().flush()) {
+        Err(source) if source.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Write { path: "the output".into(), source })
+        }
+        _ => Ok(Exit::Done),
+    }
+}
+
+/// Unlike `eprintln!`, this lets a run go on when its log can no longer be written.
+fn say(message: impl Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

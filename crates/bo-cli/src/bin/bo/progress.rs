@@ -1,0 +1,96 @@
+//! What a run shows on standard error.
+
+use crate::{counted, say};
+use bo_cli::{Campaign, Event};
+use bo_core::{History, Outcome};
+use bo_io::{CommandError, format_number, format_value};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::time::Duration;
+
+/// A line per evaluation and, on a terminal, a bar below them.
+pub struct Progress<'a> {
+    campaign: &'a Campaign,
+    bar: ProgressBar,
+    /// A failure that merely repeats the last one's standard error does not show it again.
+    last_stderr: String,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(campaign: &'a Campaign) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {elapsed}  {wide_msg}");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        Self { campaign, bar, last_stderr: String::new() }
+    }
+
+    pub fn show(&mut self, event: Event) {
+        let (data, name) = (self.campaign.data.display(), &self.campaign.experiment.objective);
+        let message = match event {
+            Event::Started { history } => {
+                self.advance(history);
+                if !self.bar.is_hidden() {
+                    self.bar.enable_steady_tick(Duration::from_secs(1));
+                }
+                return;
+            }
+            Event::Evaluated { point, result, history } => {
+                let (step, settings) = (self.advance(history), settings(self.campaign, point));
+                match result {
+                    Ok(value) => format!(
+                        "{step} {settings}: {name} = {}  ({})",
+                        format_number(*value),
+                        self.bar.message()
+                    ),
+                    Err(error) => format!("{step} {settings}: failed, {error}{}", self.new_stderr(error)),
+                }
+            }
+            Event::Restored { count } => format!("Put back {} that {data} lacked.", counted(count, "result")),
+            Event::Missing { count } => format!(
+                "Note: {data} lacks {} of earlier runs. If that is not what you want, run with --recover.",
+                counted(count, "result")
+            ),
+            Event::Detached { cause } => {
+                format!(
+                    "Warning: {cause}\nThe run goes on, and its results go into {data} once that is mended."
+                )
+            }
+            _ => return,
+        };
+        self.bar.suspend(|| say(message));
+    }
+
+    fn advance(&self, history: &History) -> String {
+        let finished = history.trials.iter().filter(|trial| trial.outcome != Outcome::Pending).count();
+        let total = history.len().max(self.campaign.budget.unwrap_or(0));
+        self.bar.set_length(total as u64);
+        self.bar.set_position(finished as u64);
+        if let Some((_, best)) = history.best(self.campaign.experiment.goal) {
+            self.bar.set_message(format!("best {}", format_number(best)));
+        }
+        format!("[{finished}/{total}]")
+    }
+
+    fn new_stderr(&mut self, error: &CommandError) -> String {
+        match error {
+            CommandError::Failed { stderr, .. } if *stderr != self.last_stderr => {
+                self.last_stderr.clone_from(stderr);
+                stderr.lines().flat_map(|line| ["\n    ", line]).collect()
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// A point with all its digits, so that the log can stand in for a data file that could not be written.
+pub fn settings(campaign: &Campaign, point: &[f64]) -> String {
+    let parameters = campaign.experiment.space.parameters().iter().zip(point);
+    parameters
+        .map(|(p, &value)| format!("{}={}", p.name, format_value(p, value)))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

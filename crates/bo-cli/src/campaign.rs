@@ -1,0 +1,133 @@
+use crate::data_file::DataFile;
+use crate::{Design, Error, Experiment, Result};
+use bo_core::{Domain, History, Outcome, Points, Seed, Space};
+use bo_io::{MAX_ROWS, ResultTable};
+use bo_optimizer::Optimizer;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// The most rows that are suggested at once.
+pub const MAX_BATCH: usize = 1000;
+
+/// An experiment and the data file that is its whole state.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Campaign {
+    /// What may be varied, and what is measured.
+    pub experiment: Experiment,
+    /// The data file.
+    pub data: PathBuf,
+    /// The seed of every random choice.
+    pub seed: Seed,
+    /// How many rows there will be in all, if that is known.
+    pub budget: Option<usize>,
+}
+
+/// The next rows to try.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Suggestion {
+    /// The points, in the user's units. There are fewer than were asked for only if the space has run out.
+    pub points: Points,
+    /// The same under the data file's header, in its dialect.
+    pub csv: Vec<u8>,
+    /// The trials from which they follow.
+    pub history: History,
+    /// The lines of rows beyond the bounds or constraints. They inform the model, but may be typing errors.
+    pub outside: Vec<usize>,
+}
+
+impl Campaign {
+    /// A campaign with seed 0 and no stated budget.
+    pub fn new(experiment: Experiment, data: impl Into<PathBuf>) -> Self {
+        Self { experiment, data: data.into(), seed: Seed::default(), budget: None }
+    }
+
+    /// The next `count` rows. The same files and settings give the same rows.
+    pub fn suggest(&self, count: usize) -> Result<Suggestion> {
+        self.suggest_after(&ResultTable::read(&self.data, &self.experiment)?, count)
+    }
+
+    /// Suggests rows and adds them to the data file, which it creates if need be.
+    pub fn append(&self, count: usize) -> Result<Suggestion> {
+        let mut file = DataFile::new(&self.data);
+        loop {
+            let mut table = self.parse(file.read()?)?;
+            let suggestion = self.suggest_after(&table, count)?;
+            suggestion.points.iter().for_each(|point| table.push(point, Outcome::Pending));
+            if suggestion.points.is_empty() || file.replace(table.as_bytes())? {
+                file.rescue_late_edit()?;
+                return Ok(suggestion);
+            }
+        }
+    }
+
+    fn suggest_after(&self, table: &ResultTable, count: usize) -> Result<Suggestion> {
+        let history = table.history().clone();
+        if count > MAX_BATCH {
+            return Err(Error::Setting(format!(
+                "at most {MAX_BATCH} rows can be suggested at once, not {count}"
+            )));
+        }
+        check_rows(history.len() + count)?;
+        let points = self.optimizer(&history)?.ask_batch(count)?;
+        let outside =
+            history.points().enumerate().filter(|(_, point)| !is_inside(&self.experiment.space, point));
+        let outside = outside.filter_map(|(trial, _)| table.line(trial)).collect();
+        Ok(Suggestion { csv: table.format_rows(&points), points, history, outside })
+    }
+
+    pub(crate) fn parse(&self, bytes: &[u8]) -> Result<ResultTable> {
+        Ok(ResultTable::parse(bytes, &self.experiment).map_err(|error| error.of(&self.data))?)
+    }
+
+    pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
+        let Experiment { space, goal, .. } = &self.experiment;
+        let mut optimizer = Optimizer::new(space.clone()).goal(*goal).seed(self.seed).budget(self.budget);
+        for (row, trial) in history.trials.iter().enumerate() {
+            optimizer.tell(&trial.point, trial.outcome)?;
+            // That settled a pending replicate above it, which is in truth still under way.
+            if optimizer.history().len() == row {
+                optimizer.tell(&trial.point, Outcome::Pending)?;
+            }
+        }
+        Ok(optimizer)
+    }
+}
+
+pub(crate) fn check_rows(count: usize) -> Result<()> {
+    match count {
+        0..=MAX_ROWS => Ok(()),
+        _ => Err(Error::Setting(format!("a data file can have at most {MAX_ROWS} rows, not {count}"))),
+    }
+}
+
+/// Whether a row keeps to the bounds and constraints. A measured setting may well lie between steps.
+pub(crate) fn is_inside(space: &Space, point: &[f64]) -> bool {
+    let in_bounds = space.parameters().iter().zip(point).all(|(parameter, value)| match parameter.domain {
+        Domain::Range { low, high, .. } => (low..=high).contains(value),
+        _ => true,
+    });
+    let value = |name: &str| space.parameters().iter().position(|p| p.name == name).map_or(0.0, |j| point[j]);
+    in_bounds
+        && space.constraints().iter().all(|constraint| {
+            let terms = || constraint.terms.iter().map(|(name, coefficient)| coefficient * value(name));
+            let (sum, slack) = (terms().sum::<f64>(), 1e-6 * terms().map(f64::abs).sum::<f64>());
+            constraint.at_least.is_none_or(|low| sum >= low - slack)
+                && constraint.at_most.is_none_or(|high| sum <= high + slack)
+        })
+}
+
+/// A new data file's table: `count` rows chosen with no model, or as many as the space has.
+pub fn design(experiment: &Experiment, design: Design, count: usize, seed: Seed) -> Result<ResultTable> {
+    check_rows(count)?;
+    let (space, mut table) = (&experiment.space, ResultTable::new(experiment));
+    for unit in &design.generate(space, count, &Points::new(space.dim()), seed)? {
+        table.push(&space.decode(unit), Outcome::Pending);
+    }
+    Ok(table)
+}
+
+/// Writes a commented example of a space file, unless the file exists.
+pub fn init(path: &Path) -> Result<()> {
+    let file = std::fs::File::create_new(path);
+    file.and_then(|mut file| file.write_all(include_bytes!("template.toml"))).map_err(Error::writing(path))
+}
