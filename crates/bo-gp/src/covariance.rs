@@ -32,7 +32,9 @@ impl Covariance {
     pub fn between(&self, inputs: &Inputs, points: &[f64]) -> Vec<f64> {
         // Enough at once to hide the cost of the calls, and few enough to stay in the nearest cache.
         let (dim, batch) = (self.categorical.len(), (1024 / inputs.rows).max(1));
-        let mut out = vec![0.0; points.len() / dim * inputs.rows];
+        // The spare capacity lets callers pad the matrix without moving it.
+        let mut out = Vec::with_capacity(padded(points.len() / dim) * inputs.rows);
+        out.resize(points.len() / dim * inputs.rows, 0.0);
         let mut scratch = vec![0.0; 2 * out.len().min(batch * inputs.rows)];
         for (points, out) in points.chunks(batch * dim).zip(out.chunks_mut(batch * inputs.rows)) {
             let (values, slopes) = scratch[..2 * out.len()].split_at_mut(out.len());
@@ -71,7 +73,6 @@ impl Covariance {
         gradient.fill(0.0);
         for (term, slopes) in self.terms.iter().zip(slopes.chunks_mut(inputs.rows)) {
             slopes.iter_mut().zip(factors).for_each(|(slope, factor)| *slope *= term.outputscale * factor);
-            slopes[factors.len()..].fill(0.0);
             by_point(inputs, term.kernel.pairing(), point, &term.weights, slopes, gradient);
             if term.kernel.pairing() == Pairing::Product {
                 let (mut value, mut slope) = ([self.own_pairing(term, point); LANES], [0.0; LANES]);

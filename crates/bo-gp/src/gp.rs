@@ -85,13 +85,14 @@ impl Gp {
     pub fn push(&mut self, x: &[f64], y: f64, noise: f64) -> Result<()> {
         self.data.check_addition(x, y, noise)?;
         let mut row = self.covariance.between(&self.inputs, x);
-        row.truncate(self.len());
+        row[self.len()..].fill(0.0);
         solve_forward(&self.solution.factor, &mut row);
         let prior = self.covariance.variances(x)[0] + self.hyperparameters.noise + noise;
         let pivot = prior - dot(&row, &row);
         if !(pivot.is_finite() && prior > 0.0) {
             return Err(Error::Singular);
         }
+        row.truncate(self.len());
         row.push(pivot.max(JITTERS[1] * prior).sqrt());
         self.solution.factor.push_row(&row);
         self.data.push(x, y, noise);
@@ -104,11 +105,11 @@ impl Gp {
     pub fn predict(&self, points: &Points) -> Result<Vec<Prediction>> {
         self.data.check_points(points.dim(), points.as_flat())?;
         // Enough points at once for fast matrix products, and no more, so that memory does not grow with them.
-        let batches = points.as_flat().chunks(self.len().clamp(64, 256) * points.dim());
+        let batches = points.as_flat().chunks(self.len().clamp(48, 240).next_multiple_of(12) * points.dim());
         let predictions = map_blocks(self.len(), batches, |batch| {
             let (means, whitened) = self.project(batch);
             let mut variances = self.covariance.variances(batch);
-            for column in whitened.chunks(whitened.len() / self.len()) {
+            for column in whitened.chunks(whitened.len() / self.inputs.rows) {
                 variances.iter_mut().zip(column).for_each(|(variance, v)| *variance -= v * v);
             }
             means
@@ -128,6 +129,7 @@ impl Gp {
         for (column, &weight) in columns.chunks(inputs.rows).zip(&self.solution.weights) {
             add_scaled(&mut means, weight, column);
         }
+        columns.resize(inputs.rows * self.inputs.rows, 0.0);
         self.solution.factor.solve_rows(&mut columns);
         (means, columns)
     }
@@ -144,7 +146,7 @@ impl Gp {
         self.data.check_points(point.len(), point)?;
         check_count("gradient entries", point.len(), gradient.len())?;
         let (mut k, slopes) = self.covariance.with_slopes(&self.inputs, point);
-        k.truncate(self.len());
+        k[self.len()..].fill(0.0);
         let mean = self.solution.mean + dot(&k, &self.solution.weights);
         solve_forward(&self.solution.factor, &mut k);
         let [value, by_mean, by_variance] =
@@ -205,6 +207,7 @@ impl Gp {
         let inputs = Inputs::new(points.as_flat(), self.data.categorical());
         let mut covariance =
             Lower { n: points.len(), values: self.covariance.between(&inputs, points.as_flat()) };
+        covariance.values.resize(inputs.rows * inputs.rows, 0.0);
         covariance.subtract_gram(&whitened);
         means
             .iter()

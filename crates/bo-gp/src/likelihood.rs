@@ -29,9 +29,10 @@ impl Solution {
         self.mean = mean.unwrap_or(y[0]);
         self.weights.clear();
         self.weights.extend(y.iter().map(|y| y - self.mean));
+        self.weights.resize(padded(n), 0.0);
         solve_forward(&self.factor, &mut self.weights);
         if mean.is_none() {
-            let mut ones = vec![1.0; n];
+            let mut ones: Vec<f64> = (0..padded(n)).map(|i| f64::from(i < n)).collect();
             solve_forward(&self.factor, &mut ones);
             let shift = dot(&ones, &self.weights) / dot(&ones, &ones);
             add_scaled(&mut self.weights, -shift, &ones);
@@ -40,7 +41,6 @@ impl Solution {
         let half_log_det: f64 = self.factor.diagonal().map(f64::ln).sum();
         self.log_likelihood = -0.5 * (dot(&self.weights, &self.weights) + n as f64 * TAU.ln()) - half_log_det;
         solve_backward(&self.factor, &mut self.weights);
-        self.weights.resize(padded(n), 0.0);
     }
 }
 

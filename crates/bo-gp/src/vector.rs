@@ -67,39 +67,26 @@ pub(crate) fn lanes_mut<S: Simd>(values: &mut [f64]) -> &mut [S::f64s] {
     S::as_mut_simd_f64s(values).0
 }
 
-/// Σ a b over the shorter of two slices of any length.
-#[inline(always)]
-pub(crate) fn dot_with<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
-    let len = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (S::as_simd_f64s(&a[..len]), S::as_simd_f64s(&b[..len]));
-    let mut sum = simd.splat_f64s(0.0);
-    for (&a, &b) in a.iter().zip(b) {
-        sum = simd.mul_add_e_f64s(a, b, sum);
-    }
-    a_rest.iter().zip(b_rest).fold(simd.reduce_sum_f64s(sum), |sum, (a, b)| sum + a * b)
-}
-
-/// out += factor × values, over the shorter of two slices of any length.
-#[inline(always)]
-pub(crate) fn add_scaled_with<S: Simd>(simd: S, out: &mut [f64], factor: f64, values: &[f64]) {
-    let len = out.len().min(values.len());
-    let ((out, out_rest), (values, rest)) =
-        (S::as_mut_simd_f64s(&mut out[..len]), S::as_simd_f64s(&values[..len]));
-    for (out, &value) in out.iter_mut().zip(values) {
-        *out = simd.mul_add_e_f64s(simd.splat_f64s(factor), value, *out);
-    }
-    out_rest.iter_mut().zip(rest).for_each(|(out, value)| *out += factor * value);
-}
-
 vectorized! {
+    /// Σ a b, over padded buffers.
     pub(crate) fn dot<'a>(simd, a: &'a [f64], b: &'a [f64]) -> f64 {
-        dot_with(simd, a, b)
+        let mut sum = simd.splat_f64s(0.0);
+        for (&a, &b) in lanes::<S>(a).iter().zip(lanes::<S>(b)) {
+            sum = simd.mul_add_e_f64s(a, b, sum);
+        }
+        simd.reduce_sum_f64s(sum)
     }
 }
 
 vectorized! {
+    /// out += factor × values, over the shorter of two slices of any length.
     pub(crate) fn add_scaled<'a>(simd, out: &'a mut [f64], factor: f64, values: &'a [f64]) {
-        add_scaled_with(simd, out, factor, values);
+        let len = out.len().min(values.len());
+        let ((out, out_rest), (values, rest)) = (S::as_mut_simd_f64s(&mut out[..len]), S::as_simd_f64s(&values[..len]));
+        for (out, &value) in out.iter_mut().zip(values) {
+            *out = simd.mul_add_e_f64s(simd.splat_f64s(factor), value, *out);
+        }
+        out_rest.iter_mut().zip(rest).for_each(|(out, value)| *out += factor * value);
     }
 }
 
