@@ -56,7 +56,7 @@ mod tests {
     #[test]
     fn a_broad_peak_beats_a_higher_one_of_less_area() {
         let broad = (0..60).map(|i| 100.0 + f64::from(i));
-        let sample: Vec<f64> = [0.0; 48].into_iter().chain(broad).collect();
+        let sample: Vec<f64> = [0.0; 55].into_iter().chain(broad).collect();
         let highest = density(&sample).into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
         assert!(highest.0.abs() < 1.0);
         assert!((mode(&sample) - 129.5).abs() < 1.0);

@@ -78,7 +78,11 @@ impl Lab<'_> {
             self.seeds
         ));
         report.paragraph(TERMS);
-        let caption = format!("Means over 16 families and {} seeds, with 95% intervals.", self.seeds);
+        let caption = format!(
+            "Means over 16 families and {} seeds, with 95% intervals, from the 5th and 95th percentiles of diversity.\n\
+ COG sums the gap to the optimum over a run. NCOG is that of the 5th less that of the 95th.",
+            self.seeds
+        );
         report.table(overview(&findings), caption);
         findings.iter().for_each(|findings| report.verdict(findings.verdict()));
         report.figure("headline", headline(&findings), "The main results, over all families.");
@@ -135,20 +139,24 @@ fn overview(findings: &[Findings]) -> Table {
     let share = |grid| format!("{:.0}%", 100.0 * grid_mean(grid));
     type Row = (&'static str, String, fn(&Findings) -> String);
     let rows: [Row; 10] = [
-        ("1. Fitted: COG, 5th", whole(&published::COG_5), |f| show(f.fitted.cog[0].pooled)),
-        ("1. Fitted: COG, 95th", whole(&published::COG_95), |f| show(f.fitted.cog[1].pooled)),
-        ("1. Fitted: NCOG", whole(&published::NCOG_FITTED), |f| show(f.fitted.ncog.pooled)),
-        ("2. Fits stuck, 5th", share(&published::STUCK_5), |f| show_share(f.fits.stuck[0].pooled)),
-        ("2. Fits stuck, 95th", share(&published::STUCK_95), |f| show_share(f.fits.stuck[1].pooled)),
-        ("2. Lengthscale error (%), 5th", "25 to 68".into(), |f| show(f.fits.error[0].pooled)),
-        ("2. Lengthscale error (%), 95th", "68 to 93".into(), |f| show(f.fits.error[1].pooled)),
-        ("3. Fixed: COG, 5th", number(f64::NAN), |f| show(f.fixed.cog[0].pooled)),
-        ("3. Fixed: COG, 95th", number(f64::NAN), |f| show(f.fixed.cog[1].pooled)),
-        ("3. Fixed: NCOG", whole(&published::NCOG_FIXED), |f| show(f.fixed.ncog.pooled)),
+        ("Fitted: COG, 5th", whole(&published::COG_5), |f| show(f.fitted.cog[0].pooled)),
+        ("Fitted: COG, 95th", whole(&published::COG_95), |f| show(f.fitted.cog[1].pooled)),
+        ("Fitted: NCOG", whole(&published::NCOG_FITTED), |f| show(f.fitted.ncog.pooled)),
+        ("Designs alone: fits stuck, 5th", share(&published::STUCK_5), |f| {
+            show_share(f.fits.stuck[0].pooled)
+        }),
+        ("Designs alone: fits stuck, 95th", share(&published::STUCK_95), |f| {
+            show_share(f.fits.stuck[1].pooled)
+        }),
+        ("Designs alone: error (%), 5th", "25 to 68".into(), |f| show(f.fits.error[0].pooled)),
+        ("Designs alone: error (%), 95th", "68 to 93".into(), |f| show(f.fits.error[1].pooled)),
+        ("Fixed: COG, 5th", number(f64::NAN), |f| show(f.fixed.cog[0].pooled)),
+        ("Fixed: COG, 95th", number(f64::NAN), |f| show(f.fixed.cog[1].pooled)),
+        ("Fixed: NCOG", whole(&published::NCOG_FIXED), |f| show(f.fixed.ncog.pooled)),
     ];
     let row = |(name, thesis, ours): Row| [name.into(), thesis].into_iter().chain(findings.iter().map(ours));
-    Table::new(["Experiment", "thesis"].into_iter().chain(findings.iter().map(|f| f.name)))
-        .rows(rows.map(row))
+    let ours = findings.iter().map(|f| format!("Ours, {}", f.name));
+    Table::new(["Measure".into(), "Thesis".into()].into_iter().chain(ours)).rows(rows.map(row))
 }
 
 fn headline(findings: &[Findings]) -> Figure {
@@ -220,7 +228,7 @@ fn fits(report: &mut Report, findings: &[Findings]) {
         let caption = format!("Each instance's mean fitted lengthscale under the {} protocol.", f.name);
         report.figure(
             format!("lengthscales-{}", f.name),
-            Figure::grid(4, (0..4).map(panel)).share_y(),
+            Figure::grid(4, (0..4).map(panel)).share_y().panel_size(190.0, 220.0),
             caption,
         );
         report.details(f.fits.table(&families, &f.runs.fits), format!("Fits under the {} protocol.", f.name));

@@ -28,6 +28,9 @@ mod setup;
 mod sizes;
 mod variations;
 
+#[cfg(test)]
+mod tests;
+
 pub use case::Case;
 pub use diversity::Experiments;
 pub use fits::Fits;
