@@ -2,7 +2,7 @@
 
 use crate::data_file::DataFile;
 use crate::journal::{Entry, Journal};
-use crate::matching::{finished_at, is_present, restore};
+use crate::matching::{finished_at, is_present, place};
 use crate::{Campaign, Error, Event, Result};
 use bo_core::{History, Outcome};
 use bo_io::ResultTable;
@@ -68,7 +68,7 @@ impl<'a> Recorder<'a> {
         let _ = self.refresh(observe);
         let entry = Entry { point: point.to_vec(), outcome, replicate: finished_at(self.history(), point) };
         let journalled = self.journal.record(&entry, &campaign.experiment);
-        restore(&mut self.table, &entry, &campaign.experiment.space);
+        place(&mut self.table, &entry, &campaign.experiment.space);
         self.entries.push(entry);
         let updated = self.update(|_| {}, observe);
         journalled.and(updated)
@@ -145,9 +145,15 @@ fn restore_all(
     campaign: &Campaign,
     observe: &mut dyn FnMut(Event),
 ) {
-    match entries.iter().filter(|entry| restore(table, entry, &campaign.experiment.space)).count() {
-        0 => {}
-        count => observe(Event::Restored { count }),
+    let (space, mut count) = (&campaign.experiment.space, 0);
+    for entry in entries {
+        if !is_present(table.history(), entry, space) {
+            place(table, entry, space);
+            count += 1;
+        }
+    }
+    if count > 0 {
+        observe(Event::Restored { count });
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 pub struct NumericTable {
     /// The columns' names, if the table has a header.
     pub names: Option<Vec<String>>,
-    /// The rows. An empty cell, `failed` or a spreadsheet's error value is NaN.
+    /// The rows. An empty cell, `failed` or a spreadsheet's error value is NaN, as is a column of remarks.
     pub rows: Points,
     /// The line, counted from 1, of each row.
     pub lines: Vec<usize>,
@@ -42,15 +42,17 @@ impl NumericTable {
             let name = names.as_ref().map_or_else(|| (column + 1).to_string(), |names| names[column].clone());
             Error::cell(row.line, &name, row.text(column), reason)
         };
+        let has_number = |column| records.iter().any(|row| Reading::of(row.text(column)).is_some());
+        let is_numeric: Vec<_> = (0..width).map(has_number).collect();
         let (mut readings, mut evidence) = (Vec::new(), Evidence::default());
         for row in records {
-            if row.cells.len() < width {
+            if is_numeric.iter().skip(row.cells.len()).any(|&numeric| numeric) {
                 let reason = format!("the row has {} cells where others have {width}", row.cells.len());
                 return Err(Error::line(row.line, reason));
             }
             for column in 0..width {
-                let reading =
-                    result_reading(row.text(column)).map_err(|_| refusal(row, column, "is not a number"))?;
+                let text = if is_numeric[column] { row.text(column) } else { "" };
+                let reading = result_reading(text).map_err(|_| refusal(row, column, "is not a number"))?;
                 let reading = reading.unwrap_or(Reading::Plain(f64::NAN));
                 evidence.add(reading, |_| false);
                 readings.push(reading);

@@ -95,9 +95,16 @@ impl Row {
         let dim = readers.len();
         let value = |i: usize| readers[i].value(self.point[i], notation).map_err(|reason| (i, reason));
         let point: Vec<_> = (0..dim).map(value).collect::<Result<_, _>>()?;
-        if let Err(bo_core::Error::Value { name, reason, .. }) = space.encode(&point) {
-            let i = space.parameters().iter().position(|parameter| parameter.name == name).unwrap_or(0);
-            return Err((i, format!("cannot be used: {reason}")));
+        let unit = space.encode(&point).map_err(|error| match error {
+            bo_core::Error::Value { name, reason, .. } => {
+                let i = space.parameters().iter().position(|parameter| parameter.name == name);
+                (i.unwrap_or(0), format!("cannot be used: {reason}"))
+            }
+            _ => (0, error.to_string()),
+        })?;
+        // No model can use such a row beside the others, and it is surely a slip.
+        if let Some(i) = unit.iter().position(|u| u.abs() > 1e12) {
+            return Err((i, "is too far outside the range".into()));
         }
         let outcome = match self.result {
             Some(reading) => notation.value(reading).map_err(|reason| (dim, reason))?.into(),

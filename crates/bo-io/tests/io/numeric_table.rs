@@ -29,6 +29,12 @@ fn missing_results_are_nan() {
 }
 
 #[test]
+fn a_column_of_remarks_is_nan() {
+    let table = NumericTable::parse(b"id,a,b,notes\nr1,1,2,checked\nr2,3,4").unwrap();
+    assert_eq!(format!("{:?}", table.rows.as_flat()), "[NaN, 1.0, 2.0, NaN, NaN, 3.0, 4.0, NaN]");
+}
+
+#[test]
 fn faults_are_named() {
     assert_refused(NumericTable::parse(b"a,b\n1,2\n3,x"), &["line 3", "`b`", "`x`"]);
     assert_refused(NumericTable::parse(b"x,2,3\n4,5,6"), &["line 1", "`x`"]);

@@ -60,11 +60,12 @@ fn failures_are_recognised() {
 
 #[test]
 fn unreadable_cells_are_named() {
-    let cases: [(_, &[_]); 12] = [
+    let cases: [(_, &[_]); 13] = [
         ("half,water,16,1", &["`heat`", "`half`"]),
         (",water,16,1", &["`heat`", "empty"]),
         ("nan,water,16,1", &["`heat`", "`nan`"]),
         ("10²,water,16,1", &["`heat`", "`10²`"]),
+        ("1e300,water,16,1", &["`heat`", "too far outside"]),
         ("1 2,water,16,1", &["`heat`", "`1 2`"]),
         ("1,wine,16,1", &["`solvent`", "`wine`", "`water`"]),
         ("1,water,17,1", &["`size`", "`17`", "`16`"]),

@@ -186,6 +186,7 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         Error::KeepsFailing { .. } => {
             (Exit::Command, "\nMend the command or, if those points really do fail, raise --max-failures.")
         }
+        Error::Unsaved { cause, .. } => (classify(cause).0, ""),
         Error::Busy(_) => (Exit::Busy, ""),
         Error::Optimizer(bo_optimizer::Error::NoResults) => (Exit::Nothing, ""),
         _ => (Exit::Failed, ""),

@@ -1,0 +1,39 @@
+//! Runs the documentation: a block marked `file=NAME` is saved, and any other `sh` block is run.
+
+use crate::{BO, Lab, Output, numbers};
+use std::path::Path;
+
+fn follow(page: &str) -> Lab {
+    let text =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page)).unwrap();
+    let lab = Lab(tempfile::tempdir().unwrap());
+    let path = format!("{}:{}", Path::new(BO).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    for block in text.split("```").skip(1).step_by(2) {
+        let (kind, body) = block.split_once('\n').unwrap();
+        if let Some((_, name)) = kind.split_once(" file=") {
+            lab.write(name, body);
+        } else {
+            assert_eq!(kind, "sh", "nothing checks this block:\n{body}");
+            Output::from(lab.command("sh").env("PATH", &path).args(["-exc", body]).output().unwrap())
+                .expect(0, "");
+        }
+    }
+    lab
+}
+
+#[test]
+fn the_tutorial_works_and_nears_the_optimum_that_it_states() {
+    let lab = follow("tutorial.md");
+    assert_eq!(numbers(&lab.data()).len(), 13);
+    assert!(lab.read("results.report.html").contains("Leave-one-out"));
+    let rows = numbers(&lab.read("alloy.csv"));
+    let best = rows.iter().map(|row| row[4]).fold(0.0, f64::max);
+    assert!(rows.len() == 30 && (390.0..=400.0).contains(&best), "{best}");
+}
+
+#[test]
+fn the_manual_works() {
+    let lab = follow("bo.md");
+    assert_eq!(lab.data().lines().count(), 2 + 15);
+    assert!(lab.read("findings.html").contains("Importance"));
+}
