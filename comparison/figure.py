@@ -33,7 +33,7 @@ def draw(comparisons: list[Comparison], path: Path) -> None:
             axes.plot(singles, [y] * len(singles), "|", color=GREY, markersize=9, label="one problem")
             axes.plot([overall.low, overall.high], [y, y], color=BLUE, linewidth=2.5, label="95% interval")
             axes.plot(overall.value, y, "o", color=BLUE, markersize=6.5, label="geometric mean")
-            axes.text(1.02, y, f"{overall.value:.2f}", transform=beside, va="center_baseline", color=BLUE)
+            axes.text(1.02, y, f"{overall.value:#.3g}", transform=beside, va="center_baseline", color=BLUE)
             if y == 0 or rows[y - 1][0] is not c:
                 axes.text(-0.3, y, c.suite, transform=beside, va="center_baseline", weight="bold")
                 axes.axhline(y - 0.5, xmin=-0.3, xmax=1.07, color="#d9dce1", linewidth=0.8, clip_on=False)

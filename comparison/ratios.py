@@ -26,8 +26,9 @@ class Ratio:
     high: float
 
     def __str__(self) -> str:
-        interval = f" [{self.low:.3g}, {self.high:.3g}]" if np.isfinite(self.high) else ""
-        return f"{self.value:.3g}{interval}"
+        style = ".3f" if 0.9 < self.value < 1.1 else ".3g"  # near 1, the side that a bound is on matters
+        interval = f" [{self.low:{style}}, {self.high:{style}}]" if np.isfinite(self.high) else ""
+        return f"{self.value:{style}}{interval}"
 
 
 def regret_at(checkpoint: int) -> Measure:

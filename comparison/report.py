@@ -63,6 +63,7 @@ def summary(c: Comparison) -> str:
     times = [ratio(c.ours, theirs, lambda run: run.seconds) for theirs in c.rivals.values()]
     if seconds := [run.seconds for run in c.ours if run.seconds]:
         rows.append(["seconds per run", f"{geometric_mean(seconds):.3g}", *times])
+    rows.append(["runs", len(c.ours), *map(len, c.rivals.values())])
     return _table(["", "ours", *(f"ours / {name}" for name in c.rivals)], rows)
 
 
