@@ -21,7 +21,7 @@ fn space() -> impl Strategy<Value = Space> {
             kinds.iter().enumerate().map(|(j, &(kind, size))| parameter(format!("x{j}"), kind, size));
         Space::new(parameters.collect()).unwrap()
     });
-    prop_oneof![4 => product, 1 => (1..12u32).prop_map(triangle)]
+    prop_oneof![4 => product, 1 => (1..12u32).prop_map(triangle), 1 => prop::sample::select(vec![None, Some(0.25), Some(0.05)]).prop_map(mixture)]
 }
 
 proptest! {
@@ -48,9 +48,7 @@ proptest! {
             prop_assert_eq!(points.len(), count.min(free), "{:?}", design);
             let mut seen = taken.clone();
             for point in &points {
-                let mut snapped = point.to_vec();
-                space.snap(&mut snapped);
-                prop_assert!(snapped == point && seen.insert(point), "{design:?}: {point:?}");
+                prop_assert!(space.contains(point) && seen.insert(point), "{design:?}: {point:?}");
             }
         }
     }

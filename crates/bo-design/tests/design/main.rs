@@ -4,7 +4,7 @@ mod determinantal;
 mod every_design;
 mod spread;
 
-use bo_core::{Parameter, Points, Seed, Space, squared_distance};
+use bo_core::{Constraint, Parameter, Points, Seed, Space, squared_distance};
 use bo_design::Design;
 
 const ALL: [Design; 7] = [
@@ -29,6 +29,13 @@ fn grid(dim: usize, levels: i64) -> Space {
 fn triangle(side: u32) -> Space {
     let rows = (0..side).flat_map(|x| (0..=x).map(move |y| [f64::from(x), f64::from(y)]));
     Space::from_table(&["x", "y"], &Points::from_rows(2, rows).unwrap()).unwrap()
+}
+
+/// Three shares that add up to 1, in steps if there is a step.
+fn mixture(step: Option<f64>) -> Space {
+    let share = |name| step.into_iter().fold(Parameter::real(name, 0.0, 1.0), Parameter::step);
+    let total = Constraint::sum(["a", "b", "c"].map(|name| (name, 1.0))).equals(1.0);
+    Space::new(["a", "b", "c"].map(share).into()).unwrap().constrained(vec![total]).unwrap()
 }
 
 fn fresh(design: Design, space: &Space, count: usize, seed: u64) -> Points {

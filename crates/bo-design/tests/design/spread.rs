@@ -108,3 +108,13 @@ fn clusters_hold_their_share_of_the_points() {
         }
     }
 }
+
+#[test]
+fn a_mixture_is_filled_without_piling_on_its_edges() {
+    // The recipes with every share above 0.1 make up 0.7² of the triangle.
+    for design in [Design::LatinHypercube, Design::Sobol] {
+        let points = fresh(design, &mixture(None), 400, 0);
+        let inner = points.iter().filter(|point| point.iter().all(|&share| share > 0.1)).count();
+        assert!((inner as f64 / 400.0 - 0.49).abs() < 0.06, "{design:?}: {inner}");
+    }
+}

@@ -72,7 +72,7 @@ impl Ranker {
             Ok(entries.collect::<Vec<_>>())
         };
         // Large batches fill the vectors even with the few sets that need more precision.
-        let batches = (0..sets).into_par_iter().chunks(if k <= 128 { 256 } else { 16 }).map(batch);
+        let batches = (0..sets).into_par_iter().chunks(if k <= 128 { 512 } else { 16 }).map(batch);
         let mut keyed: Vec<_> = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ranking::new(gamma, keyed.into_iter().map(|(_, entry)| entry).collect())

@@ -1,16 +1,18 @@
 //! Cholesky factorisation of several sets at once, one in each lane of a vector.
 //!
-//! Rounding moves ln det K by about ε tr K⁻¹. Four random rows z ride along below the matrix and come out as
-//! L⁻¹z, whose mean squared length estimates that trace.
+//! Rounding moves ln det K by about ε |K⁻¹|, in the Frobenius norm. Four random rows z ride along below the
+//! matrix and come out as y = L⁻¹z. A back substitution then gives w = K⁻¹z, from which that norm is estimated.
 
-use super::arithmetic::{Double, Lanes, Plain};
+use super::arithmetic::{Lanes, Plain};
+use super::double::Double;
+use super::kernel::Kernel;
 use super::{Estimate, PROBES, probes};
-use crate::ground::{Kind, Members};
-use pulp::bytemuck::{cast_slice, cast_slice_mut};
+use crate::ground::Members;
+use pulp::bytemuck::cast_slice;
 use pulp::{Simd, WithSimd};
 
 /// Rows are factored this many at a time, which lets them share each load of an earlier row.
-const HEIGHT: usize = PROBES;
+pub(super) const HEIGHT: usize = PROBES;
 
 /// Estimates the log determinants of sets that all have the same shape.
 pub(super) struct Factorise<'a> {
@@ -33,12 +35,13 @@ impl Factorise<'_> {
     fn run<S: Simd, T: Lanes<S>>(self, simd: S) -> Vec<Estimate> {
         let mut estimates = Vec::with_capacity(self.sets.len());
         let Some(first) = self.sets.first() else { return estimates };
-        let mut batch = Batch::<S, T>::new(simd, first);
+        let mut kernel = Kernel::new::<T>(simd, self.sets, self.gamma);
+        let mut batch = Batch::<S, T>::new(simd, first.len);
         for sets in self.sets.chunks(S::F64_LANES) {
-            batch.load(sets);
-            let trace = batch.factorise(self.gamma);
-            for (lane, trace) in cast_slice::<_, f64>(&[trace])[..sets.len()].iter().enumerate() {
-                estimates.push(Estimate { value: batch.log_det(lane), error: T::ROUNDING * trace });
+            kernel.load(sets);
+            let norms = batch.factorise(&kernel);
+            for (lane, norm) in cast_slice::<_, f64>(&[norms])[..sets.len()].iter().enumerate() {
+                estimates.push(Estimate { value: batch.log_det(lane), error: T::ROUNDING * norm });
             }
         }
         estimates
@@ -47,50 +50,32 @@ impl Factorise<'_> {
 
 struct Batch<S: Simd, T> {
     simd: S,
-    kind: Kind,
     len: usize,
-    /// The members' rows, and rows of zeros up to a whole panel.
-    input: Vec<S::f64s>,
     /// Panels of `HEIGHT` rows of the factor, each stored column by column. The last is for the probes.
     factor: Vec<[T; HEIGHT]>,
     /// The reciprocals of the factor's diagonal.
     inverses: Vec<T>,
-    /// Each pivot, and the same less 1, which keeps its digits when the members are far apart.
-    pivots: Vec<[S::f64s; 2]>,
 }
 
 impl<S: Simd, T: Lanes<S>> Batch<S, T> {
     #[inline(always)]
-    fn new(simd: S, like: &Members) -> Self {
-        let (zero, size) = (simd.splat_f64s(0.0), like.len.next_multiple_of(HEIGHT));
+    fn new(simd: S, len: usize) -> Self {
+        let (zero, size) = (T::new(simd, simd.splat_f64s(0.0)), len.next_multiple_of(HEIGHT));
         Self {
             simd,
-            kind: like.kind,
-            len: like.len,
-            input: vec![zero; like.rows.len() / like.len * size + size],
-            factor: vec![[T::new(simd, zero); HEIGHT]; (size / HEIGHT + 1) * size],
-            inverses: vec![T::new(simd, zero); size],
-            pivots: vec![[zero; 2]; size],
+            len,
+            factor: vec![[zero; HEIGHT]; (size / HEIGHT + 1) * size],
+            inverses: vec![zero; size],
         }
     }
 
+    /// Returns the estimate of |K⁻¹|, which is NaN or infinite where a pivot was not positive.
     #[inline(always)]
-    fn load(&mut self, sets: &[&Members]) {
-        for lane in 0..S::F64_LANES {
-            let vectors = cast_slice_mut::<_, f64>(&mut self.input).chunks_exact_mut(S::F64_LANES);
-            for (vector, &value) in vectors.zip(&sets[lane.min(sets.len() - 1)].rows) {
-                vector[lane] = value;
-            }
-        }
-    }
-
-    /// Returns the estimate of tr K⁻¹, which is NaN or infinite where a pivot was not positive.
-    #[inline(always)]
-    fn factorise(&mut self, gamma: f64) -> S::f64s {
-        let (simd, size, width) = (self.simd, self.pivots.len(), self.len.next_multiple_of(2));
+    fn factorise(&mut self, kernel: &Kernel<S>) -> S::f64s {
+        let (simd, size, width) = (self.simd, self.inverses.len(), self.len.next_multiple_of(2));
         for top in (0..size).step_by(HEIGHT) {
             let columns = width.min(top + HEIGHT);
-            self.fill(top, columns, gamma);
+            kernel.fill(top, &mut self.factor[top / HEIGHT * size..][..columns]);
             self.eliminate(top, columns);
             if cast_slice::<_, f64>(&[self.inverses[columns - 1].rounded()]).iter().all(|x| x.is_nan()) {
                 return simd.splat_f64s(f64::NAN);
@@ -103,74 +88,70 @@ impl<S: Simd, T: Lanes<S>> Batch<S, T> {
             }
         }
         self.eliminate(size, width);
-        let mut sum = simd.splat_f64s(0.0);
-        for entry in self.factor[start..][..self.len].as_flattened() {
-            sum = simd.mul_add_e_f64s(entry.rounded(), entry.rounded(), sum);
-        }
-        simd.mul_f64s(sum, simd.splat_f64s(1.0 / PROBES as f64))
+        self.inverse_norm()
     }
 
-    /// Writes the panel of K − I whose first row is `top`. Rows past the last member are zero.
+    /// The root mean square of |w|, or |w|² / |y|², a lower bound that is sharp when one eigenvalue is to blame.
     #[inline(always)]
-    fn fill(&mut self, top: usize, columns: usize, gamma: f64) {
-        let (simd, size) = (self.simd, self.pivots.len());
-        let (zero, one) = (T::new(simd, simd.splat_f64s(0.0)), simd.splat_f64s(1.0));
-        let panel = &mut self.factor[top / HEIGHT * size..][..columns];
-        if let Kind::Points { dim, labels } = self.kind {
-            let (rows, gamma) =
-                (&self.input[top * dim..][..HEIGHT * dim], T::new(simd, simd.splat_f64s(gamma)));
-            for (column, other) in panel.iter_mut().zip(self.input.chunks_exact(dim)) {
-                let mut sums = [zero; HEIGHT];
-                for (axis, &y) in other.iter().enumerate() {
-                    for (row, sum) in sums.iter_mut().enumerate() {
-                        let mut gap = T::difference(simd, rows[row * dim + axis], y);
-                        if axis >= dim - labels {
-                            gap = T::new(simd, simd.min_f64s(simd.abs_f64s(gap.rounded()), one));
-                        }
-                        *sum = sum.minus_product(simd, gap, gap);
+    fn inverse_norm(&mut self) -> S::f64s {
+        let (simd, size) = (self.simd, self.inverses.len());
+        let (panels, probes) = self.factor.split_at_mut(size / HEIGHT * size);
+        let (mut before, mut after) = (simd.splat_f64s(0.0), simd.splat_f64s(0.0));
+        let (blocks, _) = probes.as_chunks_mut::<HEIGHT>();
+        blocks.as_flattened_mut()[self.len..].fill([T::new(simd, after); PROBES]);
+        for j in (0..self.len).rev() {
+            let (block, row) = (j / HEIGHT, j % HEIGHT);
+            // Two sets of sums halve the chains of dependent additions.
+            let mut sums = [[simd.splat_f64s(0.0); PROBES]; 2];
+            for (panel, solved) in panels.chunks_exact(size).zip(&*blocks).skip(block + 1) {
+                for (i, (entry, solved)) in panel[j].iter().zip(solved).enumerate() {
+                    for (sum, w) in sums[i % 2].iter_mut().zip(solved) {
+                        *sum = simd.mul_add_e_f64s(entry.rounded(), w.rounded(), *sum);
                     }
                 }
-                for (entry, sum) in column.iter_mut().zip(sums) {
-                    *entry = sum.settled(simd).times(simd, gamma);
+            }
+            for (entry, solved) in panels[block * size + j].iter().zip(&blocks[block]).skip(row + 1) {
+                for (sum, w) in sums[0].iter_mut().zip(solved) {
+                    *sum = simd.mul_add_e_f64s(entry.rounded(), w.rounded(), *sum);
                 }
             }
-            for entry in panel.as_flattened_mut() {
-                *entry = entry.exp(simd);
-            }
-        } else {
-            for (j, column) in panel.iter_mut().enumerate() {
-                for (row, entry) in column.iter_mut().enumerate() {
-                    *entry = T::new(simd, self.input[(top + row) * self.len + j]);
-                }
+            for (probe, slot) in blocks[block][row].iter_mut().enumerate() {
+                let (y, sum) = (slot.rounded(), simd.add_f64s(sums[0][probe], sums[1][probe]));
+                let w = simd.mul_f64s(simd.sub_f64s(y, sum), self.inverses[j].rounded());
+                (before, after) = (simd.mul_add_e_f64s(y, y, before), simd.mul_add_e_f64s(w, w, after));
+                *slot = T::new(simd, w);
             }
         }
-        for (row, column) in panel[top..].iter_mut().enumerate() {
-            column[..=row].fill(zero);
-        }
-        if top + HEIGHT > self.len {
-            panel.iter_mut().for_each(|column| column[self.len - top..].fill(zero));
-        }
+        let mean_square = simd.mul_f64s(after, simd.splat_f64s(1.0 / PROBES as f64));
+        simd.max_f64s(simd.sqrt_f64s(mean_square), simd.div_f64s(after, before))
     }
 
     /// Turns a panel into rows of the factor, two columns at a time.
     #[inline(always)]
     fn eliminate(&mut self, top: usize, columns: usize) {
-        let (simd, size) = (self.simd, self.pivots.len());
+        let (simd, size) = (self.simd, self.inverses.len());
         let panel = top / HEIGHT * size;
         for j in (0..columns).step_by(2) {
             let (other, row) = (j / HEIGHT * size, j & (HEIGHT - 2));
             let (mut left, mut right) = (self.factor[panel + j], self.factor[panel + j + 1]);
-            for (ours, theirs) in self.factor[panel..][..j].iter().zip(&self.factor[other..][..j]) {
-                for i in 0..HEIGHT {
-                    left[i] = left[i].minus_product(simd, ours[i], theirs[row]);
-                    right[i] = right[i].minus_product(simd, ours[i], theirs[row + 1]);
+            for i in 0..HEIGHT {
+                (left[i], right[i]) = (left[i].shifted(simd), right[i].shifted(simd));
+            }
+            let earlier = self.factor[panel..][..j].iter().zip(&self.factor[other..][..j]);
+            // Registers hold two columns of plain numbers, but only one of double ones.
+            for (ours, theirs) in earlier.clone() {
+                subtract(simd, &mut left, ours, theirs[row]);
+                if T::WORDS == 1 {
+                    subtract(simd, &mut right, ours, theirs[row + 1]);
+                }
+            }
+            if T::WORDS > 1 {
+                for (ours, theirs) in earlier {
+                    subtract(simd, &mut right, ours, theirs[row + 1]);
                 }
             }
             let left = self.finish_column(top, j, left);
-            let link = self.factor[other + j][row + 1];
-            for i in 0..HEIGHT {
-                right[i] = right[i].minus_product(simd, left[i], link);
-            }
+            subtract(simd, &mut right, &left, self.factor[other + j][row + 1]);
             self.finish_column(top, j + 1, right);
         }
     }
@@ -179,17 +160,13 @@ impl<S: Simd, T: Lanes<S>> Batch<S, T> {
     #[inline(always)]
     fn finish_column(&mut self, top: usize, j: usize, mut column: [T; HEIGHT]) -> [T; HEIGHT] {
         let simd = self.simd;
-        let slot = &mut self.factor[top / HEIGHT * self.pivots.len() + j];
+        let slot = &mut self.factor[top / HEIGHT * self.inverses.len() + j];
         if j >= top {
             *slot = column;
-            let (one, minus_one) = (T::new(simd, simd.splat_f64s(1.0)), T::new(simd, simd.splat_f64s(-1.0)));
-            let less_one = slot[j - top].settled(simd);
-            let pivot = less_one.minus_product(simd, one, minus_one).settled(simd);
-            self.pivots[j] = [pivot.rounded(), less_one.rounded()];
-            self.inverses[j] = pivot.inverse_root(simd);
+            self.inverses[j] = slot[j - top].unshifted(simd).inverse_root(simd);
         }
         for entry in &mut column {
-            *entry = entry.settled(simd).times(simd, self.inverses[j]);
+            *entry = entry.unshifted(simd).times(simd, self.inverses[j]);
         }
         *slot = column;
         column
@@ -197,16 +174,30 @@ impl<S: Simd, T: Lanes<S>> Batch<S, T> {
 
     #[inline(always)]
     fn log_det(&self, lane: usize) -> f64 {
-        let (mut log, mut product, mut less_one) = (0.0, 1.0, 0.0);
-        for pair in
-            cast_slice::<_, f64>(self.pivots[..self.len].as_flattened()).chunks_exact(2 * S::F64_LANES)
-        {
-            less_one += product * pair[S::F64_LANES + lane];
-            product *= pair[lane];
-            if product < 1e-200 {
+        let value = |entry: T| cast_slice::<_, f64>(&[entry.rounded()])[lane];
+        let (mut log, mut product) = (0.0, 1.0);
+        for &inverse in &self.inverses[..self.len] {
+            product *= value(inverse);
+            if product > 1e200 {
                 (log, product) = (log + product.ln(), 1.0);
             }
         }
-        if log == 0.0 && product > 0.5 { less_one.ln_1p() } else { log + product.ln() }
+        let log_det = -2.0 * (log + product.ln());
+        if log_det.is_nan() || log_det < -1e-3 {
+            return log_det;
+        }
+        // When the members are far apart the pivots round to 1, but what they lack of it keeps its digits.
+        let lack = |i: usize| {
+            let row = &self.factor[i / HEIGHT * self.inverses.len()..][..i];
+            row.iter().map(|column| value(column[i % HEIGHT]).powi(2)).sum::<f64>()
+        };
+        (0..self.len).map(|i| (-lack(i)).ln_1p()).sum()
+    }
+}
+
+#[inline(always)]
+fn subtract<S: Simd, T: Lanes<S>>(simd: S, sums: &mut [T; HEIGHT], column: &[T; HEIGHT], multiple: T) {
+    for (sum, &entry) in sums.iter_mut().zip(column) {
+        *sum = sum.minus_small_product(simd, entry, multiple);
     }
 }

@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod cholesky;
+mod double;
+mod kernel;
 mod taylor;
 
 use crate::error::{check, check_limit, check_positive};
@@ -18,7 +20,7 @@ const MAX_MEMBERS: usize = 1000;
 /// The relative error that a score may have.
 const TOLERANCE: f64 = 1e-6;
 /// How far below the tolerance an estimated error must be, since the true one may be larger.
-const MARGIN: f64 = 30.0;
+const MARGIN: f64 = 5.0;
 /// Random vectors behind each estimate of an error.
 const PROBES: usize = 4;
 

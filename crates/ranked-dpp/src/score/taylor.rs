@@ -135,6 +135,6 @@ impl Factor {
             solution[i] = sums;
         }
         let mean_square = solution.as_flattened().iter().map(|x| x * x).sum::<f64>() / PROBES as f64;
-        2.0 * f64::EPSILON * (mean_square * len as f64).sqrt()
+        16.0 * f64::EPSILON * (mean_square * len as f64).sqrt()
     }
 }

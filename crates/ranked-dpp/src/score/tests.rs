@@ -35,3 +35,18 @@ fn the_vector_and_portable_paths_agree() {
         }
     }
 }
+
+#[test]
+fn the_table_for_whole_coordinates_changes_nothing() {
+    let whole = sets(2, 41, 200);
+    let shift = |set: &Members| Members::points(2, 0, set.rows.iter().map(|x| x + 0.5).collect()).unwrap();
+    let halves: Vec<_> = whole.iter().map(shift).collect();
+    for double in [false, true] {
+        let [looked_up, computed] = [&whole, &halves].map(|sets| {
+            let sets: Vec<_> = sets.iter().collect();
+            let estimates = Arch::new().dispatch(Factorise { sets: &sets, gamma: 1e-3, double });
+            estimates.iter().map(|estimate| estimate.value).collect::<Vec<_>>()
+        });
+        assert_eq!(looked_up, computed);
+    }
+}
