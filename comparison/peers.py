@@ -8,6 +8,13 @@ import numpy as np
 from .problem import Finish, Function, Optimiser, Point, Problem
 
 
+def _box(problem: Problem, peer: str) -> Point:
+    """The bounds, for a peer that is only set up to try one point of a plain box at a time."""
+    if problem.batch > 1 or any(p.kind != "real" or p.log for p in problem.parameters):
+        raise ValueError(f"{problem.name}: {peer} is only set up for single points in a box of reals")
+    return problem.bounds
+
+
 def random(problem: Problem, f: Function, seed: int) -> Point:
     return min(problem.sample(problem.budget, np.random.default_rng(seed)), key=f)
 
@@ -51,7 +58,7 @@ def botorch(problem: Problem, f: Function, seed: int) -> Point:
 
     from .botorch_loss import closure
 
-    (low, high), dim = problem.bounds, len(problem.parameters)
+    (low, high), dim = _box(problem, "botorch"), len(problem.parameters)
     unit_cube = torch.stack([torch.zeros(dim), torch.ones(dim)]).double()
     torch.manual_seed(seed)
     sobol = torch.quasirandom.SobolEngine(dim, scramble=True, seed=seed)
@@ -76,7 +83,7 @@ def egobox(problem: Problem, f: Function, seed: int) -> None:
     from egobox import Egor
 
     design = max(5, len(problem.parameters) + 1)
-    egor = Egor(problem.bounds.T.copy(), seed=seed)
+    egor = Egor(_box(problem, "egobox").T.copy(), seed=seed)
     egor.minimize(lambda points: np.array([[f(x)] for x in points]), max_iters=problem.budget - design)
 
 
@@ -84,7 +91,7 @@ def pybads(problem: Problem, f: Function, seed: int) -> None:
     """PyBADS, from a random start. It needs a plausible box, and gets the middle 80% of each range."""
     from pybads import BADS
 
-    low, high = problem.bounds
+    low, high = _box(problem, "pybads")
     plausible = low + 0.1 * (high - low), high - 0.1 * (high - low)
     np.random.seed(seed)
     start = np.random.uniform(*plausible)
