@@ -8,7 +8,7 @@ use super::report::{Key, PROTOCOL_TERMS, Report, show};
 use super::search::{Start, percentile_start};
 use crate::Result;
 use crate::paper::Options;
-use bo_optimizer::Design;
+use bo_optimizer::{Design, Protocol};
 use bo_report::{Plot, Table};
 use bo_study::stats::Interval;
 
@@ -41,6 +41,11 @@ pub(super) fn run(options: &Options) -> Result<String> {
     let mut plot =
         Plot::new().y_categories(&names[1..]).x_label("COG against random points (%)").vline(0.0, "");
     for protocol in PROTOCOLS {
+        // Designs differ little, and standard runs cost a tenth as much, so they get ten times the seeds.
+        let lab = Lab {
+            seeds: lab.seeds.saturating_mul(if protocol == Protocol::Standard { 10 } else { 1 }),
+            ..lab
+        };
         let (searches, name) =
             (lab.search_from(&starts, &cases, protocol, Method::FITTED)?, protocol_name(protocol));
         let (mut table, mut changes) = (Table::new(["Design", "COG", "Against random (%)"]), Vec::new());

@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::method::protocol_name;
 use super::paired::Estimate;
+use crate::output::save_page;
 use crate::paper::Options;
 use crate::{Error, Result};
 use bo_optimizer::Protocol;
@@ -94,10 +95,7 @@ impl Report {
                 csv.into_inner().map_err(|error| Error::experiment(error.into_error()))?,
             )?;
         }
-        for (stem, svg) in self.page.figures() {
-            options.write(&format!("figures/{stem}.svg"), svg)?;
-        }
-        options.write("report.html", self.page.html())?;
+        save_page(&self.page, &options.out)?;
         Ok(self.text.trim_end().into())
     }
 
