@@ -8,7 +8,7 @@ use crate::{Error, Result, folder};
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -39,7 +39,8 @@ pub(crate) struct Store {
     places: HashMap<Key, Place>,
     /// The last of `logs`, once this process has written to it.
     writer: Option<Writer>,
-    reader: Option<(u32, File)>,
+    /// The log that was read last, and the offset after that line.
+    reader: Option<(u32, BufReader<File>, u64)>,
 }
 
 impl Store {
@@ -141,13 +142,13 @@ impl Store {
             return Ok(line);
         }
         // One file is open at a time, as a study may have more logs than a process may have files.
-        let mut file = match self.reader.take() {
-            Some((log, file)) if log == place.log => file,
-            _ => File::open(path)?,
+        let (mut reader, offset) = match self.reader.take() {
+            Some((log, reader, offset)) if log == place.log => (reader, offset),
+            _ => (BufReader::new(File::open(path)?), 0),
         };
-        file.seek(SeekFrom::Start(place.offset))?;
-        BufReader::new(&file).read_until(b'\n', &mut line)?;
-        self.reader = Some((place.log, file));
+        reader.seek_relative(place.offset as i64 - offset as i64)?;
+        let length = reader.read_until(b'\n', &mut line)?;
+        self.reader = Some((place.log, reader, place.offset + length as u64));
         Ok(line)
     }
 }

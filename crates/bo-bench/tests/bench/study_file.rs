@@ -36,6 +36,9 @@ fn mistakes_are_named_with_their_line_and_the_choices() {
         ("\"ei\"", "'ei', surrogate.forest = { tres = 3 }", "unknown key `tres`, expected one of `trees`"),
         ("\"ei\"", "'ei', surrogate = 'forest', ard = true", "not to a forest"),
         ("\"ei\"", "'ei', kernel.matern = { nu = -1 }", "stage 2"),
+        ("\"ei\"", "'ei', surrogate.forest = { trees = 9999999999999 }", "`trees` must be from 1 to 100000"),
+        ("\"ei\"", "'ei', maximizer.evolution = { offspring = 0 }", "`offspring` must be from 1"),
+        ("\"ei\"", "{ ucb = { width = -1 } }", "`width`"),
         ("\"default\"", "\"gp\"", "two arms are named `gp`"),
     ];
     for (old, new, expected) in mistakes {

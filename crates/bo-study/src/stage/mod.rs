@@ -124,13 +124,14 @@ impl Stage {
             ),
             (self.ard && self.fixed.is_some(), "`ard` applies to a GP that is fitted, not to a `fixed` one"),
         ];
-        match faults.into_iter().find(|&(is_present, _)| is_present) {
-            Some((_, fault)) => Err(fault.into()),
-            None => {
-                let built = self.design.map_or_else(|| self.build(Goal::Minimize).map(drop), design::check);
-                built.map_err(|error| error.to_string())
-            }
+        if let Some((_, fault)) = faults.into_iter().find(|&(is_present, _)| is_present) {
+            return Err(fault.into());
         }
+        self.acquisition.map_or(Ok(()), Acquisition::check)?;
+        self.surrogate.map_or(Ok(()), Surrogate::check)?;
+        self.maximizer.map_or(Ok(()), Maximizer::check)?;
+        let built = self.design.map_or_else(|| self.build(Goal::Minimize).map(drop), design::check);
+        built.map_err(|error| error.to_string())
     }
 
     fn build(&self, goal: Goal) -> bo_optimizer::Result<Box<dyn Strategy>> {

@@ -4,10 +4,20 @@ use bo_gp::Hyperparameters;
 use bo_optimizer::acquisition::{
     self, ConfidenceBound, Improvement, LogNormalImprovement, MaxValueEntropy, Variance,
 };
-use bo_optimizer::{Evolution, Exhaustive, Forest, MultiStart};
+use bo_optimizer::{Candidates, Evolution, Exhaustive, Forest, MultiStart};
 use serde::de::{DeserializeOwned, Deserializer, Error};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+
+/// The most trees, candidates or the like that a part may be asked for.
+const MOST: usize = 100_000;
+
+fn check_counts<const N: usize>(least: usize, settings: [(&str, usize); N]) -> Result<(), String> {
+    match settings.into_iter().find(|(_, count)| !(least..=MOST).contains(count)) {
+        Some((name, count)) => Err(format!("`{name}` must be from {least} to {MOST}, not {count}")),
+        None => Ok(()),
+    }
+}
 
 /// An acquisition function.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -45,6 +55,15 @@ fn default_width() -> f64 {
 }
 
 impl Acquisition {
+    pub(super) fn check(self) -> Result<(), String> {
+        match self {
+            Self::ConfidenceBound { width } if !(width.is_finite() && width >= 0.0) => {
+                Err(format!("`width` must be a finite number that is not negative, not {width}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn build(self) -> Box<dyn acquisition::Acquisition> {
         match self {
             Self::Ei => Box::new(Improvement::EXPECTED),
@@ -70,6 +89,20 @@ pub enum Surrogate {
     Forest(Forest),
 }
 
+impl Surrogate {
+    pub(super) fn check(self) -> Result<(), String> {
+        match self {
+            Self::Gp => Ok(()),
+            Self::Forest(Forest { trees, feature_share, max_sample })
+                if feature_share > 0.0 && feature_share <= 1.0 =>
+            {
+                check_counts(1, [("trees", trees), ("max_sample", max_sample)])
+            }
+            Self::Forest(_) => Err("`feature_share` must be above 0 and at most 1".into()),
+        }
+    }
+}
+
 /// A search for the acquisition's peak.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -84,6 +117,21 @@ pub enum Maximizer {
 }
 
 impl Maximizer {
+    pub(super) fn check(self) -> Result<(), String> {
+        match self {
+            Self::MultiStart(MultiStart { candidates: Candidates::Random { uniform, nearby }, runs }) => {
+                check_counts(1, [("uniform", uniform)])
+                    .and(check_counts(0, [("nearby", nearby), ("runs", runs)]))
+            }
+            Self::MultiStart(MultiStart { runs, .. }) => check_counts(0, [("runs", runs)]),
+            Self::Evolution(Evolution { parents, offspring, generations }) => check_counts(
+                1,
+                [("parents", parents), ("offspring", offspring), ("generations", generations)],
+            ),
+            Self::Exhaustive => Ok(()),
+        }
+    }
+
     pub(super) fn build(self) -> Box<dyn bo_optimizer::Maximizer> {
         match self {
             Self::MultiStart(search) => Box::new(search),

@@ -67,6 +67,20 @@ impl Curves {
         self.batches.iter().filter_map(|(_, sums)| sums.first().copied()).collect()
     }
 
+    /// The curves at only those positions where one of them changes, and for each position its place there.
+    pub(super) fn without_plateaus(&self) -> (Self, Vec<usize>) {
+        let (mut kept, mut places) = (Vec::new(), Vec::new());
+        for i in 0..self.width() {
+            if i == 0 || self.batches.iter().any(|(_, sums)| sums[i] != sums[i - 1]) {
+                kept.push(i);
+            }
+            places.push(kept.len() - 1);
+        }
+        let batches =
+            self.batches.iter().map(|(size, sums)| (*size, kept.iter().map(|&i| sums[i]).collect()));
+        (Self { batches: batches.collect(), ..*self }, places)
+    }
+
     /// Writes the mean of the picked batches, from position `start` on, to `mean`.
     pub(super) fn mean_into(&self, picks: impl Iterator<Item = usize>, start: usize, mean: &mut [f64]) {
         mean.fill(0.0);

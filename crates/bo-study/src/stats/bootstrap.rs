@@ -109,6 +109,7 @@ impl Bootstrap {
         // Long curves are resampled a piece at a time, with the same draws, to bound the memory.
         const PIECE: usize = 128;
         curves.check()?;
+        let (curves, places) = &curves.without_plateaus();
         let reach = self.reach(curves.batch_count(), 1);
         let mut intervals = Vec::with_capacity(curves.width());
         for start in (0..curves.width()).step_by(PIECE) {
@@ -123,7 +124,7 @@ impl Bootstrap {
                 intervals.push(interval(value, &mut column, reach));
             }
         }
-        Ok(intervals)
+        Ok(places.iter().map(|&place| intervals[place]).collect())
     }
 
     /// Thinner tails need more resamples.

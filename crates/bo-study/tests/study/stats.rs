@@ -50,10 +50,11 @@ fn pairing_removes_what_the_arms_share() {
 
 #[test]
 fn a_curves_band_is_the_interval_at_each_position() {
-    let rows: Vec<Vec<f64>> = (0..12).map(|i| noise(300, i)).collect();
+    let rows: Vec<Vec<f64>> =
+        (0..12).map(|i| noise(300, i).into_iter().flat_map(|x| [x, x]).collect()).collect();
     let band = Bootstrap::new(4).curve(&rows.iter().collect()).unwrap();
-    assert_eq!(band.len(), 300);
-    for position in [0, 127, 128, 299] {
+    assert_eq!(band.len(), 600);
+    for position in [0, 1, 255, 256, 599] {
         let column: Vec<f64> = rows.iter().map(|row| row[position]).collect();
         assert_eq!(band[position], Bootstrap::new(4).mean(&column).unwrap());
     }
