@@ -13,6 +13,7 @@ mod selection;
 mod sobol;
 mod subsets;
 
+pub use bo_core::{Parameter, Points, Seed, Space};
 pub use design::Design;
 pub use error::{Error, Result};
 pub use ranked::RankedDesigns;
