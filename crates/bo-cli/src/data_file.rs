@@ -36,17 +36,13 @@ impl DataFile {
     /// The content, once nobody is in the middle of saving it. A missing file is empty.
     pub fn read(&mut self) -> Result<&[u8]> {
         self.rescue_late_edit()?;
-        let mut content = self.current()?;
-        if self.seen.as_ref().is_some_and(|seen| *seen != content) {
-            // A file that never rests is being appended to, and holds whole rows at any time.
-            for round in 0..20 {
-                std::thread::sleep(SETTLING);
-                let earlier = std::mem::replace(&mut content, self.current()?);
-                if earlier == content && (!content.is_empty() || round >= 10) {
-                    break;
-                }
-            }
-        }
+        let content = self.current()?;
+        // A save in place begins by emptying the file.
+        let may_be_changing = match &self.seen {
+            Some(seen) => *seen != content,
+            None => content.is_empty() && self.path.exists(),
+        };
+        let content = if may_be_changing { settled(content, || self.current())? } else { content };
         Ok(self.seen.insert(content))
     }
 
@@ -99,21 +95,39 @@ impl DataFile {
     /// Carries over what somebody wrote to the old file just as it was being replaced.
     pub fn rescue_late_edit(&mut self) -> Result<()> {
         let Some((mut old, before)) = self.replaced.take() else { return Ok(()) };
-        let mut after = Vec::new();
-        old.rewind().and_then(|()| old.read_to_end(&mut after)).map_err(Error::writing(&self.name))?;
+        let mut reread = || {
+            let mut content = Vec::new();
+            old.rewind().and_then(|()| old.read_to_end(&mut content)).map_err(Error::writing(&self.name))?;
+            Ok(content)
+        };
+        let after = reread()?;
+        let after = if after == before { after } else { settled(after, reread)? };
         if after == before || after.is_empty() {
             self.replaced = Some((old, before));
             return Ok(());
         }
+        // If the old file stopped short of a whole line, it was caught in the middle of a save.
+        let added = after.strip_prefix(&before[..]).filter(|_| before.ends_with(b"\n"));
         loop {
             let current = self.read()?;
-            let rescued =
-                after.strip_prefix(&before[..]).map_or(after.clone(), |added| [current, added].concat());
+            let rescued = added.map_or(after.clone(), |added| [current, added].concat());
             if self.replace(&rescued)? {
                 return Ok(());
             }
         }
     }
+}
+
+/// Reads until the content rests. A file that never does is being appended to, and holds whole rows.
+fn settled(mut content: Vec<u8>, mut read: impl FnMut() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    for round in 1..=20 {
+        std::thread::sleep(SETTLING);
+        let earlier = std::mem::replace(&mut content, read()?);
+        if earlier == content && (!content.is_empty() || round >= 5) {
+            break;
+        }
+    }
+    Ok(content)
 }
 
 /// Writes a file through to the disk, with another's permissions.
@@ -154,5 +168,19 @@ mod tests {
         file.read().unwrap();
         assert_eq!(fs::read(&path).unwrap(), b"early\nours\nlate\n");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_save_that_was_caught_halfway_survives() {
+        for (half, rest) in [("", "a,b\n1,2\n"), ("a,b\n1", ",2\n")] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("data");
+            let (mut editor, mut file) = (File::create(&path).unwrap(), DataFile::new(&path));
+            editor.write_all(half.as_bytes()).unwrap();
+            file.read().unwrap();
+            assert!(file.replace(b"ours\n").unwrap());
+            editor.write_all(rest.as_bytes()).unwrap();
+            assert_eq!(file.read().unwrap(), b"a,b\n1,2\n");
+        }
     }
 }

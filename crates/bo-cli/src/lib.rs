@@ -10,6 +10,7 @@ mod matching;
 mod page;
 mod recorder;
 mod run;
+mod run_loop;
 mod summary;
 
 pub use analysis::{Analysis, Estimate, Findings, Row, Validation};

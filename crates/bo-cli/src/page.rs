@@ -38,7 +38,7 @@ impl Analysis {
                 self.effects(findings),
                 format!(
                     "The predicted {name}, with its 95% interval, as one parameter varies and the others stay \
-                     at the predicted best (the dot).{giving_way}"
+                     at the predicted best (the vertical line).{giving_way}"
                 ),
             )
             .heading("Leave-one-out check")
@@ -61,7 +61,7 @@ impl Analysis {
             Some(*best)
         });
         let plot = Plot::new()
-            .x_label("row")
+            .x_label("run")
             .y_label(&self.experiment.objective)
             .series(Series::steps("best so far", rows.iter().copied(), best))
             .series(Series::points("result", rows, values.iter().copied()).hollow().color(6));
@@ -94,23 +94,21 @@ impl Analysis {
         let panel = |(parameter, effect, best): (&Parameter, &Effect, f64)| {
             let plot = Plot::new().x_label(&parameter.name).y_label(&self.experiment.objective);
             let (xs, ys) = (effect.curve.iter().map(|c| c.0), effect.curve.iter().map(|c| c.1.value));
-            let (plot, series) = match &parameter.domain {
-                Domain::Choice(labels) => (plot.x_categories(labels), Series::points("", xs, ys)),
+            let with_band = |series| with_intervals(series, effect.curve.iter().map(|c| c.1)).color(0);
+            let plot = match &parameter.domain {
+                Domain::Choice(labels) => {
+                    return plot.x_categories(labels).series(with_band(Series::points("", xs, ys)));
+                }
                 Domain::Levels(_) if xs.len() <= 12 => {
-                    let labels = xs.clone().map(bo_io::format_number);
-                    (plot.x_categories(labels), Series::points("", (0..).map(f64::from).take(xs.len()), ys))
+                    let places = (0..).map(f64::from).take(xs.len());
+                    return plot
+                        .x_categories(xs.map(bo_io::format_number))
+                        .series(with_band(Series::points("", places, ys)));
                 }
-                Domain::Range { log: true, .. } => (plot.log_x(), Series::line("", xs, ys)),
-                _ => (plot, Series::line("", xs, ys)),
+                Domain::Range { log: true, .. } => plot.log_x(),
+                _ => plot,
             };
-            let place = match &parameter.domain {
-                Domain::Levels(_) if effect.curve.len() <= 12 => {
-                    effect.curve.partition_point(|c| c.0 < best) as f64
-                }
-                _ => best,
-            };
-            plot.series(with_intervals(series, effect.curve.iter().map(|c| c.1)).color(0))
-                .series(Series::points("", [place], [findings.at_optimum.value]).color(1))
+            plot.series(with_band(Series::line("", xs, ys))).vline(best, "")
         };
         Figure::grid(3, self.ranked(findings).into_iter().map(panel)).share_y()
     }

@@ -20,6 +20,7 @@ pub(crate) struct Recorder<'a> {
     entries: Vec<Entry>,
     /// Whether the file is out of reach for now, so that the run goes on from memory.
     is_detached: bool,
+    is_journal_whole: bool,
 }
 
 impl<'a> Recorder<'a> {
@@ -47,7 +48,16 @@ impl<'a> Recorder<'a> {
             }
         };
         restore_all(&mut table, &entries, campaign, observe);
-        let mut recorder = Self { campaign, file, journal, table, base, entries, is_detached: false };
+        let mut recorder = Self {
+            campaign,
+            file,
+            journal,
+            table,
+            base,
+            entries,
+            is_detached: false,
+            is_journal_whole: true,
+        };
         recorder.save(|_| {}, observe)?;
         Ok(recorder)
     }
@@ -68,9 +78,9 @@ impl<'a> Recorder<'a> {
         let _ = self.refresh(observe);
         let entry = Entry { point: point.to_vec(), outcome, replicate: finished_at(self.history(), point) };
         let journalled = self.journal.record(&entry, &campaign.experiment);
-        place(&mut self.table, &entry, &campaign.experiment.space);
+        self.is_journal_whole &= journalled.is_ok();
+        let updated = self.update(|table| place(table, &entry, &campaign.experiment.space), observe);
         self.entries.push(entry);
-        let updated = self.update(|_| {}, observe);
         journalled.and(updated)
     }
 
@@ -93,6 +103,7 @@ impl<'a> Recorder<'a> {
     pub fn close(mut self, observe: &mut dyn FnMut(Event)) -> Result<()> {
         match self.save(|_| {}, observe) {
             Ok(()) => self.journal.end(),
+            Err(cause) if !self.is_journal_whole => Err(cause),
             Err(cause) => Err(Error::Unsaved { cause: cause.into(), journal: self.journal.path }),
         }
     }

@@ -1,7 +1,7 @@
 //! An analysis in words.
 
 use crate::{Analysis, Estimate, Findings};
-use bo_core::{Outcome, Parameter};
+use bo_core::{Domain, Outcome, Parameter};
 use bo_io::{format_number, format_value};
 use bo_report::{Table, interval, number};
 use std::fmt;
@@ -84,8 +84,14 @@ impl Analysis {
             ),
             trust.into(),
         ];
+        if findings.is_near_failure {
+            lines.push("The run nearest to the predicted best failed, so that may fail too.".into());
+        }
+        // A bound of zero is nearly always nature's, and cannot be widened.
         let at_bound = |(parameter, &value): (&Parameter, &f64)| match parameter.domain {
-            bo_core::Domain::Range { low, high, .. } if low < high && (value == low || value == high) => {
+            Domain::Range { low, high, .. }
+                if low < high && value != 0.0 && (value == low || value == high) =>
+            {
                 Some(parameter.name.clone())
             }
             _ => None,

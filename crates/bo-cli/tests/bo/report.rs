@@ -50,6 +50,15 @@ fn effects_in_a_mixture_stay_on_it() {
 }
 
 #[test]
+fn a_best_point_among_failures_is_not_promised() {
+    let found = findings(SQUARE, &survey(40, |a, b| if a < 0.4 { f64::NAN } else { bowl(a + 0.2, b) }));
+    assert!(found.is_near_failure || found.optimum[0] > 0.3, "{:?}", found.optimum);
+    assert!(
+        !findings(SQUARE, &survey(40, |a, b| if a > 0.7 { f64::NAN } else { bowl(a, b) })).is_near_failure
+    );
+}
+
+#[test]
 fn the_page_has_every_figure_and_keeps_names_as_text() {
     let lab = Lab::new(&SQUARE.replace("'a'", "'<img src=x>'"));
     lab.write(

@@ -124,7 +124,7 @@ impl<V: FnMut(&[f64]) -> bool> Search<'_, V> {
         let is_feasible = if system.discrete == self.point.len() {
             system.holds(&self.point)
         } else {
-            self.work = self.work.saturating_sub(system.terms.len());
+            self.work = self.work.saturating_sub(2 * system.terms.len());
             system.project(self.goal, system.discrete, &mut self.point)
         };
         match is_feasible {
@@ -180,7 +180,7 @@ impl<V: FnMut(&[f64]) -> bool> Search<'_, V> {
 
     /// Plans the variables from `j` on afresh, and tells whether the rows can still be met.
     fn replan(&mut self, j: usize) -> bool {
-        self.work = self.work.saturating_sub(10 * self.system.terms.len());
+        self.work = self.work.saturating_sub(2 * self.system.terms.len());
         let is_feasible = self.system.project(self.goal, j, &mut self.point);
         if is_feasible {
             self.plan[j..].copy_from_slice(&self.point[j..]);

@@ -188,7 +188,9 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         }
         Error::Unsaved { cause, .. } => (classify(cause).0, ""),
         Error::Busy(_) => (Exit::Busy, ""),
-        Error::Optimizer(bo_optimizer::Error::NoResults) => (Exit::Nothing, ""),
+        Error::Optimizer(bo_optimizer::Error::NoResults) => {
+            (Exit::Nothing, "\nFill in the data file's results first.")
+        }
         _ => (Exit::Failed, ""),
     }
 }
