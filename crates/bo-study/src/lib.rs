@@ -28,3 +28,6 @@ pub use run::Run;
 pub use runner::{Progress, Runner};
 pub use shard::Shard;
 pub use study::Study;
+
+pub use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
+pub use bo_optimizer::{Context, Design, Protocol, Strategy};

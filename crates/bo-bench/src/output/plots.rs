@@ -68,12 +68,18 @@ pub(crate) fn differences(analysis: &Analysis, comparisons: &[&Comparison]) -> P
     let rows = |apart: bool| -> Vec<_> {
         comparisons.iter().map(|c| (c.order().is_some() == apart).then_some(c.difference)).collect()
     };
-    Plot::new()
+    let mut plot = Plot::new()
         .y_categories(comparisons.iter().map(|comparison| pair_name(analysis, comparison)))
         .x_label(format!("Difference in {}", analysis.headline.name()))
-        .vline(0.0, "")
-        .series(intervals("told apart", &rows(true)).color(0))
-        .series(intervals("not told apart", &rows(false)).color(0).hollow())
+        .vline(0.0, "");
+    for (apart, name) in [(true, "told apart"), (false, "not told apart")] {
+        let rows = rows(apart);
+        if rows.iter().any(Option::is_some) {
+            let series = intervals(name, &rows).color(0);
+            plot = plot.series(if apart { series } else { series.hollow() });
+        }
+    }
+    plot
 }
 
 pub(crate) fn pair_name(analysis: &Analysis, comparison: &Comparison) -> String {

@@ -34,12 +34,19 @@ pub(super) fn page(analysis: &Analysis, title: &str) -> Page {
 fn method(analysis: &Analysis) -> String {
     let Plan { seeds, stop_at_gap, version, .. } = &analysis.plan;
     let stop = stop_at_gap.map_or_else(String::new, |gap| format!(" Runs stop at a gap of {gap}."));
+    let arms = analysis.plan.arms.len();
+    let abridged = arms * (arms - 1) / 2 > MOST_PAIRS;
+    let pairs = if abridged {
+        " Only the pairs of the best-ranked arm are shown; comparisons.csv has all."
+    } else {
+        ""
+    };
     let sets: Vec<&str> = analysis.instruction_sets.iter().map(String::as_str).collect();
     format!(
         "Seeds per arm and problem: {seeds}. The gap is the distance from the best value so far to the \
          optimum, and the cumulative gap is its sum over the budget.{stop} Intervals come from the \
          bootstrap, and each stands alone. Arms are told apart by a paired sign-flip test, with Holm's \
-         allowance for the number of comparisons. Made by release {version} on {}.",
+         allowance for the number of comparisons.{pairs} Made by release {version} on {}.",
         sets.join(" and ")
     )
 }

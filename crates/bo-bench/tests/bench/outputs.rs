@@ -33,7 +33,7 @@ fn the_summary_agrees_with_the_runs() {
 #[test]
 fn a_table_is_a_problem_and_names_stay_text() {
     let scratch = Scratch::with_study(TABLE_STUDY);
-    let table = "t,p,yield,seconds\n1,1,0.5,60\n1,2,0.75,61\n2,1,failed,62\n2,2,0.25,63\n";
+    let table = "t,p,yield,remark\n1,1,0.5,fine\n1,2,0.75,\n2,1,failed,spilt\n2,2,0.25,late\n";
     scratch.write("grid.csv", table);
     assert_has(&scratch.run("run study.toml --out out"), "failures.csv");
     let rows = scratch.rows("out/runs.csv");
