@@ -19,5 +19,6 @@ pub use effect::Effect;
 pub use error::{Error, Result};
 pub use run::{Ending, Event, Run};
 
+pub use bo_core::{History, Outcome, Points, Seed};
 pub use bo_design::Design;
 pub use bo_io::{Command, Experiment};

@@ -22,6 +22,8 @@ pub use number::format_number;
 pub use numeric_table::NumericTable;
 pub use result_table::ResultTable;
 
+pub use bo_core::{Goal, History, Objective, Outcome, Points, Seed, Space};
+
 /// The most parameters that a space file may have.
 pub const MAX_PARAMETERS: usize = 200;
 /// The most constraints that a space file may have.

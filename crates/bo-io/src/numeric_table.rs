@@ -50,8 +50,8 @@ impl NumericTable {
                 let reason = format!("the row has {} cells where others have {width}", row.cells.len());
                 return Err(Error::line(row.line, reason));
             }
-            for column in 0..width {
-                let text = if is_numeric[column] { row.text(column) } else { "" };
+            for (column, &numeric) in is_numeric.iter().enumerate() {
+                let text = if numeric { row.text(column) } else { "" };
                 let reading = result_reading(text).map_err(|_| refusal(row, column, "is not a number"))?;
                 let reading = reading.unwrap_or(Reading::Plain(f64::NAN));
                 evidence.add(reading, |_| false);

@@ -1,7 +1,9 @@
 //! `bo run` with commands that work, fail and hang.
 
 use crate::{BO, Lab, Output, SQUARE, numbers};
+use rustix::process::{Pid, Signal, kill_process};
 use std::process::Child;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 /// Prints its first argument, so that each result shows which point it belongs to, and logs the call.
@@ -43,8 +45,16 @@ impl Lab {
     }
 }
 
+/// Kills a run that never ends, so that its test fails rather than hangs.
 pub fn finish(child: Child) -> Output {
-    child.wait_with_output().unwrap().into()
+    let (pid, (sender, ended)) = (Pid::from_child(&child), mpsc::channel());
+    std::thread::spawn(move || sender.send(child.wait_with_output()));
+    let output = ended.recv_timeout(Duration::from_secs(180));
+    output
+        .inspect_err(|_| kill_process(pid, Signal::KILL).unwrap())
+        .expect("the run should end")
+        .unwrap()
+        .into()
 }
 
 #[test]
