@@ -7,14 +7,22 @@ use std::hint::black_box;
 use std::ops::RangeInclusive;
 
 fn points(indices: RangeInclusive<u32>) -> Points {
-    Points::from_rows(5, indices.map(|i| [2.0, 3.0, 5.0, 7.0, 11.0].map(|p: f64| (f64::from(i) * p.sqrt()).fract()))).unwrap()
+    Points::from_rows(
+        5,
+        indices.map(|i| [2.0, 3.0, 5.0, 7.0, 11.0].map(|p: f64| (f64::from(i) * p.sqrt()).fract())),
+    )
+    .unwrap()
 }
 
 fn observations(n: u32) -> (Points, Vec<f64>) {
     let x = points(1..=n);
     let y = x.iter().zip(1u32..).map(|(x, i)| {
         let noise = 0.2 * ((f64::from(i * i) * 13f64.sqrt()).fract() - 0.5);
-        (6.0 * x[0]).sin() + (4.0 * x[1]).cos() * x[2] + 2.0 * (x[3] - 0.5).powi(2) + 0.5 * (3.0 * x[4]).sin() + noise
+        (6.0 * x[0]).sin()
+            + (4.0 * x[1]).cos() * x[2]
+            + 2.0 * (x[3] - 0.5).powi(2)
+            + 0.5 * (3.0 * x[4]).sin()
+            + noise
     });
     (x.clone(), y.collect())
 }
@@ -37,7 +45,8 @@ fn fit_predict(c: &mut Criterion) {
 
 fn kernels(c: &mut Criterion) {
     let ((x, y), probes) = (observations(110), points(1001..=1256));
-    let materns = [0.5, 2.5, 3.7, f64::INFINITY].map(|nu| (format!("matern-{nu}"), Kernel::matern(nu).unwrap()));
+    let materns =
+        [0.5, 2.5, 3.7, f64::INFINITY].map(|nu| (format!("matern-{nu}"), Kernel::matern(nu).unwrap()));
     for (name, kernel) in materns.into_iter().chain([("cubic".into(), Kernel::Polynomial { degree: 3 })]) {
         let hyperparameters = Hyperparameters::new(kernel, 1.0, vec![0.5; 5], 0.01);
         let gp = Gp::new(hyperparameters, Data::new(x.clone(), y.clone()).unwrap()).unwrap();
@@ -45,7 +54,9 @@ fn kernels(c: &mut Criterion) {
         group.bench_function("likelihood_gradient", |b| b.iter(|| gp.log_likelihood_gradient().unwrap()));
         group.bench_function("predict_256", |b| b.iter(|| gp.predict(&probes).unwrap()));
         group.bench_function("differentiate", |b| {
-            b.iter(|| gp.differentiate(&probes[0], &mut [0.0; 5], |p| Improvement::EXPECTED.of(p, 0.0)).unwrap());
+            b.iter(|| {
+                gp.differentiate(&probes[0], &mut [0.0; 5], |p| Improvement::EXPECTED.of(p, 0.0)).unwrap()
+            });
         });
     }
 }
@@ -58,7 +69,8 @@ fn acquisitions(c: &mut Criterion) {
         ("entropy", Box::new(MaxValueEntropy { minima: vec![-0.5; 8] })),
     ];
     for (name, acquisition) in acquisitions {
-        let score = |i| acquisition.of(Prediction { mean: f64::from(i) / 5.0, variance: 1.0 }, black_box(0.0))[0];
+        let score =
+            |i| acquisition.of(Prediction { mean: f64::from(i) / 5.0, variance: 1.0 }, black_box(0.0))[0];
         c.bench_function(&format!("acquisition_100/{name}"), |b| b.iter(|| (0..100).map(score).sum::<f64>()));
     }
 }

@@ -27,7 +27,8 @@ fn runs(c: &mut Criterion) {
     let mut group = c.benchmark_group("run");
     group.sample_size(20).sampling_mode(SamplingMode::Flat);
     for (name, step) in steps {
-        let schedule = || Schedule::new().stage(Length::Count(10), Design::Random).stage(Length::Rest, step());
+        let schedule =
+            || Schedule::new().stage(Length::Count(10), Design::Random).stage(Length::Rest, step());
         group.bench_function(name, |b| b.iter(|| run(fresh().strategy(schedule()), &problem, 110)));
     }
     group.bench_function("default", |b| b.iter(|| run(fresh(), &problem, 110)));

@@ -32,6 +32,18 @@ impl Frame {
         Self { origin, axes: Axes::Turned { forward, inverse } }
     }
 
+    /// The frame whose coordinates are `map` times this one's. `unmap` is the inverse of `map`.
+    pub fn followed_by(&self, map: &DMatrix<f64>, unmap: &DMatrix<f64>) -> Self {
+        let (forward, inverse) = match &self.axes {
+            Axes::Scaled(scales) => (
+                unmap.map_with_location(|i, _, x| scales[i] * x),
+                map.map_with_location(|_, j, x| x / scales[j]),
+            ),
+            Axes::Turned { forward, inverse } => (forward * unmap, map * inverse),
+        };
+        Self::turned(self.origin.clone(), forward, inverse)
+    }
+
     /// The coordinates of a point of the cube.
     pub fn enter(&self, point: &[f64]) -> Vec<f64> {
         let offsets = point.iter().zip(&self.origin).map(|(x, origin)| x - origin);

@@ -23,6 +23,6 @@ pub use step::ModelStep;
 pub use strategy::{Context, Strategy};
 pub use surrogate::{Forest, GpSurrogate, Posterior, Surrogate};
 
-pub use bo_core::{Goal, History, Outcome, Parameter, Points, Seed, Space};
+pub use bo_core::{Constraint, Goal, History, Outcome, Parameter, Points, Seed, Space};
 pub use bo_design::Design;
 pub use bo_gp::{Prediction, acquisition};

@@ -1,10 +1,13 @@
 use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
+use crate::auto::{best_and_spread, sorted_by};
 use crate::frame::Frame;
 use crate::maximizer::{Factor, Region};
-use crate::surrogate::{GpPosterior, gp_data};
+use crate::strategy::is_within_reach;
+use crate::surrogate::{GpPosterior, gp_data, per_input_fit};
 use crate::{Candidates, Error, Goal, History, Maximizer, MultiStart, Points, Posterior, Prediction, Result};
 use crate::{Search, Seed, Space};
 use bo_core::PointSet;
+use bo_gp::Kernel;
 use serde::{Deserialize, Serialize};
 
 /// A normal belief about a result, in the user's units.
@@ -25,30 +28,44 @@ pub struct Model {
     posterior: GpPosterior,
     /// The GP's outputs are losses divided by this.
     scale: f64,
-    /// The place in the history of each observation, its point in the cube, and the GP's mean there.
+    /// The place in the history of each observation.
     trials: Vec<usize>,
-    points: Points,
-    means: Vec<f64>,
+    /// The best trial's place, its point in the cube, and the GP's mean there.
+    best_trial: usize,
+    incumbent: Vec<f64>,
+    best: f64,
 }
 
 impl Model {
+    /// The most results that a model uses. Of more, it takes the best and an even share of the others.
+    pub const MAX_RESULTS: usize = 1000;
+
     pub(crate) fn fit(space: &Space, history: &History, goal: Goal, seed: Seed) -> Result<Self> {
-        let trials: Vec<usize> =
-            (0..history.len()).filter(|&i| history.trials[i].outcome.value().is_some()).collect();
-        if trials.is_empty() {
-            return Err(Error::NoResults);
-        }
-        let points = Points::from_rows(space.dim(), history.results().map(|(point, _)| point))?;
-        let scale = history.results().fold(f64::MIN_POSITIVE, |scale, (_, loss)| scale.max(loss.abs()));
+        let loss = |i: usize| history.trials[i].outcome.value().unwrap_or(f64::NAN);
+        let usable =
+            (0..history.len()).filter(|&i| !loss(i).is_nan() && is_within_reach(&history.trials[i].point));
+        let mut trials = best_and_spread(sorted_by(usable, loss), Self::MAX_RESULTS);
+        let least = *trials.first().ok_or(Error::NoResults)?;
+        trials.sort_unstable();
+
+        let points = Points::from_rows(space.dim(), trials.iter().map(|&i| &history.trials[i].point))?;
+        let scale = trials.iter().fold(f64::MIN_POSITIVE, |scale, &i| scale.max(loss(i).abs()));
         let frame = Frame::centred(space.dim());
-        let data = gp_data(
-            space,
-            frame.enter_all(&points),
-            history.results().map(|(_, loss)| loss / scale).collect(),
-        )?;
-        let posterior = GpPosterior { gp: crate::auto::fit().run(data)?, frame };
-        let means = posterior.predict(&points)?.iter().map(|p| p.mean).collect();
-        Ok(Self { space: space.clone(), goal, seed, posterior, scale, trials, points, means })
+        let data =
+            gp_data(space, frame.enter_all(&points), trials.iter().map(|&i| loss(i) / scale).collect())?;
+        let posterior = GpPosterior { gp: per_input_fit(Kernel::default()).run(data)?, frame };
+
+        let means: Vec<f64> = posterior.predict(&points)?.iter().map(|p| p.mean).collect();
+        let misfit = means
+            .iter()
+            .zip(&trials)
+            .fold(0.0, |most: f64, (mean, &i)| most.max((mean - loss(i) / scale).abs()));
+        let range = trials.iter().fold(0.0, |most: f64, &i| most.max(loss(i) / scale - loss(least) / scale));
+        // Where the model finds next to no noise, the results themselves rank close trials better than it does.
+        let top =
+            sorted_by(0..trials.len(), |i| if misfit < 1e-3 * range { loss(trials[i]) } else { means[i] })[0];
+        let (best_trial, incumbent, best) = (trials[top], points[top].to_vec(), means[top]);
+        Ok(Self { space: space.clone(), goal, seed, posterior, scale, trials, best_trial, incumbent, best })
     }
 
     /// The belief about the result at each point, without noise.
@@ -74,7 +91,7 @@ impl Model {
 
     /// The place in the history of the trial whose predicted result is best.
     pub fn best_trial(&self) -> usize {
-        self.trials[self.incumbent()]
+        self.best_trial
     }
 
     /// The feasible point, tried or not, whose predicted result is best.
@@ -86,11 +103,7 @@ impl Model {
     /// How much one more trial, at the most promising point, is expected to improve on the best trial.
     pub fn expected_gain(&self) -> Result<f64> {
         let (_, prediction) = self.maximize(&Improvement::EXPECTED)?;
-        Ok(self.scale * Improvement::EXPECTED.of(prediction, self.means[self.incumbent()])[0].exp())
-    }
-
-    fn incumbent(&self) -> usize {
-        (0..self.means.len()).min_by(|&a, &b| self.means[a].total_cmp(&self.means[b])).unwrap_or(0)
+        Ok(self.scale * Improvement::EXPECTED.of(prediction, self.best)[0].exp())
     }
 
     fn maximize(&self, acquisition: &dyn Acquisition) -> Result<(Vec<f64>, Prediction)> {
@@ -98,13 +111,9 @@ impl Model {
             space: &self.space,
             region: &Region::whole(self.space.dim()),
             taken: &PointSet::default(),
-            factors: vec![Factor {
-                posterior: &self.posterior,
-                acquisition,
-                best: self.means[self.incumbent()],
-            }],
-            incumbent: &self.points[self.incumbent()],
-            observations: self.points.len(),
+            factors: vec![Factor { posterior: &self.posterior, acquisition, best: self.best }],
+            incumbent: &self.incumbent,
+            observations: self.trials.len(),
         };
         let mut maximizer =
             MultiStart { candidates: Candidates::Random { uniform: 1024, nearby: 256 }, runs: 8 };

@@ -13,6 +13,8 @@ pub struct Optimizer {
     /// The same trials as strategies see them: in the unit cube, with losses.
     losses: History,
     taken: PointSet,
+    /// The places of the pending trials.
+    pending: Vec<usize>,
 }
 
 impl Optimizer {
@@ -27,6 +29,7 @@ impl Optimizer {
             history: History::default(),
             losses: History::default(),
             taken: PointSet::default(),
+            pending: Vec::new(),
         }
     }
 
@@ -103,27 +106,22 @@ impl Optimizer {
     ///
     /// The point need not have been asked for, and its numbers may lie outside their bounds.
     pub fn tell(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
-        let outcome = match outcome.into() {
-            Outcome::Value(value) => value.into(),
-            other => other,
+        let outcome = checked(outcome.into());
+        let place = self.pending.iter().position(|&i| self.history.trials[i].point == point);
+        let Some(place) = place.filter(|_| outcome != Outcome::Pending) else {
+            return self.add(point, outcome);
         };
-        let pending = self
-            .history
-            .trials
-            .iter()
-            .position(|trial| trial.outcome == Outcome::Pending && trial.point == point);
-        match pending.filter(|_| outcome != Outcome::Pending) {
-            Some(i) => {
-                self.history.trials[i].outcome = outcome;
-                self.losses.trials[i].outcome = as_loss(outcome, self.goal);
-                Ok(())
-            }
-            None => self.add(point, outcome),
-        }
+        let i = self.pending.remove(place);
+        self.history.trials[i].outcome = outcome;
+        self.losses.trials[i].outcome = as_loss(outcome, self.goal);
+        Ok(())
     }
 
-    fn add(&mut self, point: &[f64], outcome: Outcome) -> Result<()> {
+    /// Adds a trial, even if one at the same point is pending. Use it to load a stored history.
+    pub fn add(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
+        let outcome = checked(outcome.into());
         let unit = self.space.encode(point)?;
+        self.pending.extend((outcome == Outcome::Pending).then_some(self.history.len()));
         self.taken.insert(&unit);
         self.losses.push(unit, as_loss(outcome, self.goal));
         self.history.push(point.to_vec(), outcome);
@@ -154,6 +152,10 @@ impl Optimizer {
     pub fn model(&self) -> Result<Model> {
         Model::fit(&self.space, &self.losses, self.goal, self.seed)
     }
+}
+
+fn checked(outcome: Outcome) -> Outcome {
+    if let Outcome::Value(value) = outcome { value.into() } else { outcome }
 }
 
 fn as_loss(outcome: Outcome, goal: Goal) -> Outcome {

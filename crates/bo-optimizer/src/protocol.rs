@@ -59,9 +59,14 @@ impl Protocol {
 
     /// Its GP, refitted at every step.
     pub fn surrogate(self, kernel: Kernel) -> GpSurrogate {
+        self.surrogate_with(self.fit(kernel))
+    }
+
+    /// As [`Protocol::surrogate`], with a variation on its [`fit`](Protocol::fit).
+    pub fn surrogate_with(self, fit: Fit) -> GpSurrogate {
         match self {
-            Self::Published => GpSurrogate::cold(self.fit(kernel)).raw_inputs(),
-            Self::Standard => GpSurrogate::warm(self.fit(kernel).warm(10)),
+            Self::Published => GpSurrogate::cold(fit).raw_inputs(),
+            Self::Standard => GpSurrogate::warm(fit.warm(10)),
         }
     }
 

@@ -59,11 +59,11 @@ impl Stage {
             if self.plan.as_ref().is_none_or(|(trials, _)| *trials != (start..end)) {
                 self.plan = Some((start..end, self.strategy.plan(context, start..end)?));
             }
-            let planned = self.plan.iter().flat_map(|(_, points)| points).flatten();
-            if let Some(point) =
-                planned.skip(context.history.len() - start).find(|point| !context.taken.contains(point))
-            {
-                return Ok(point.to_vec());
+            if let Some((_, Some(points))) = &self.plan {
+                let mut rest = (context.history.len() - start..points.len()).map(|i| &points[i]);
+                if let Some(point) = rest.find(|point| !context.taken.contains(point)) {
+                    return Ok(point.to_vec());
+                }
             }
         }
         self.strategy.propose(context)

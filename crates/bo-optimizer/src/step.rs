@@ -43,18 +43,20 @@ impl Strategy for ModelStep {
         else {
             return context.random_point();
         };
-        let (pending, ended): (Vec<_>, Vec<_>) =
-            history.trials.iter().partition(|trial| trial.outcome == Outcome::Pending);
+        let ended: Vec<_> =
+            context.relevant_trials().filter(|trial| trial.outcome != Outcome::Pending).collect();
+        if ended.is_empty() {
+            return context.random_point();
+        }
         let points = Points::from_rows(space.dim(), ended.iter().map(|trial| &trial.point))?;
         let mut losses: Vec<f64> = ended.iter().map(|trial| trial.outcome.value().unwrap_or(worst)).collect();
         moderate(&mut losses);
         if self.acquisition.expects_logarithms() {
             take_logarithms(&mut losses);
         }
-        let best = least(&losses);
 
         let mut posterior = self.surrogate.fit(space, &points, &losses, context.step_seed("fit"))?;
-        pending.iter().try_for_each(|trial| posterior.expect(&trial.point, best))?;
+        let best = context.allow_for_pending(&mut *posterior, least(&losses))?;
         let seed = context.step_seed("survey");
         let survey = || {
             let (mut spread, mut rng) = (points.clone(), seed.rng());

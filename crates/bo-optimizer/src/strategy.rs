@@ -1,5 +1,5 @@
-use crate::{Design, Error, History, Points, Result, Seed, Space};
-use bo_core::PointSet;
+use crate::{Design, Error, History, Outcome, Points, Posterior, Result, Seed, Space};
+use bo_core::{PointSet, Trial};
 
 /// Everything that a proposal may depend on.
 #[derive(Debug, Clone, Copy)]
@@ -27,12 +27,37 @@ impl Context<'_> {
         self.space.sample_new(self.taken, &mut self.step_seed("random").rng()).ok_or(Error::Exhausted)
     }
 
+    /// The trials that a model should see.
+    pub(crate) fn relevant_trials(&self) -> impl DoubleEndedIterator<Item = &Trial> {
+        self.history.trials.iter().filter(|trial| is_within_reach(&trial.point))
+    }
+
+    /// Tells `posterior` of the pending trials, and returns the loss to beat in place of `best`.
+    ///
+    /// Asking for more than those trials promise keeps a batch from gathering at one point.
+    pub(crate) fn allow_for_pending(&self, posterior: &mut dyn Posterior, best: f64) -> Result<f64> {
+        /// Each costs O(n²), so a huge batch heeds only its latest members.
+        const LIMIT: usize = 250;
+        let mut hope = best;
+        for trial in
+            self.relevant_trials().rev().filter(|trial| trial.outcome == Outcome::Pending).take(LIMIT)
+        {
+            hope = hope.min(posterior.expect(&trial.point)?);
+        }
+        Ok(hope - 0.5 * (best - hope))
+    }
+
     /// The points of the first `count` trials.
     pub(crate) fn first_points(&self, count: usize) -> Points {
         let mut points = Points::new(self.space.dim());
         points.extend(self.history.points().take(count));
         points
     }
+}
+
+/// Points further than a thousand ranges outside the bounds say nothing about the inside.
+pub(crate) fn is_within_reach(point: &[f64]) -> bool {
+    point.iter().all(|x| x.abs() < 1e3)
 }
 
 /// A way to choose the next trial.
@@ -62,6 +87,9 @@ impl Strategy for Box<dyn Strategy> {
 /// As a stage of known length, a design is generated whole. Otherwise it extends the history point by point.
 impl Strategy for Design {
     fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        if *self == Self::Random {
+            return context.random_point();
+        }
         let existing = context.first_points(context.history.len());
         let points = self.generate(context.space, 1, &existing, context.step_seed("design"))?;
         points.iter().next().map(<[f64]>::to_vec).ok_or(Error::Exhausted)

@@ -32,6 +32,9 @@ pub enum Kernel {
         /// The degree of the polynomials that it models.
         degree: u8,
     },
+    /// t + t², with t = Σ xⱼ x′ⱼ / ℓⱼ²: a quadratic trend that leaves the constant to the mean. Its two parts can
+    /// then differ in size by any factor without loss of precision.
+    Quadratic,
     /// Your own. It cannot be serialised.
     #[serde(skip)]
     Custom(Arc<dyn Correlation>),
@@ -52,7 +55,7 @@ impl Kernel {
 
     pub(crate) fn pairing(&self) -> Pairing {
         match self {
-            Self::Polynomial { .. } => Pairing::Product,
+            Self::Polynomial { .. } | Self::Quadratic => Pairing::Product,
             _ => Pairing::Distance,
         }
     }
@@ -66,12 +69,11 @@ impl Kernel {
                 bo_simd::exp_in_place(values);
                 slopes.iter_mut().zip(values).for_each(|(slope, value)| *slope = -0.5 * *value);
             }
-            &Self::Polynomial { degree: 2 } => {
-                each(values, slopes, |s| ((1.0 + s) * (1.0 + s), 2.0 + 2.0 * s))
-            }
+            Self::Quadratic => each(values, slopes, |t| (t + t * t, 1.0 + 2.0 * t)),
             &Self::Polynomial { degree } => each(values, slopes, |s| {
-                let (base, degree) = (1.0 + s, i32::from(degree));
-                (base.powi(degree), f64::from(degree) * base.powi((degree - 1).max(0)))
+                let base = 1.0 + s;
+                let lower = (1..degree).fold(1.0, |power, _| power * base);
+                if degree == 0 { (1.0, 0.0) } else { (lower * base, f64::from(degree) * lower) }
             }),
             Self::Custom(correlation) => each(values, slopes, |s| correlation.at(s)),
         }

@@ -47,7 +47,7 @@ fn models() -> impl Iterator<Item = Hyperparameters> {
     materns.into_iter().chain([Kernel::Polynomial { degree: 3 }]).map(|kernel| Hyperparameters {
         terms: vec![
             Term { kernel, outputscale: 1.3, lengthscales: vec![0.6, 0.9, 2.0] },
-            Term { kernel: Kernel::Polynomial { degree: 2 }, outputscale: 0.2, lengthscales: vec![1.5] },
+            Term { kernel: Kernel::Quadratic, outputscale: 0.2, lengthscales: vec![1.5] },
         ],
         noise: 0.01,
         mean: 0.4,

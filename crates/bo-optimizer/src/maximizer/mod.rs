@@ -35,7 +35,7 @@ impl Exhaustive {
 
 impl Maximizer for Exhaustive {
     fn maximize(&mut self, search: &Search, _: Seed) -> Result<Option<Vec<f64>>> {
-        let all = search.space().enumerate(Self::LIMIT).ok_or_else(|| {
+        let all = search.enumerate(Self::LIMIT).ok_or_else(|| {
             Error::Setting(format!(
                 "the exhaustive maximiser needs a finite space of at most {} points",
                 Self::LIMIT

@@ -46,7 +46,8 @@ impl Maximizer for MultiStart {
         let (space, mut rng) = (search.space(), seed.rng());
         let candidates = match self.candidates {
             Candidates::Random { uniform, nearby } => {
-                if let Some(all) = space.enumerate(uniform + nearby + POLISH.offspring * POLISH.generations) {
+                if let Some(all) = search.enumerate(uniform + nearby + POLISH.offspring * POLISH.generations)
+                {
                     return Ok(search.best_new(&all, 1)?.pop().map(|(point, _)| point));
                 }
                 let mut candidates = search.sample(uniform, &mut rng);

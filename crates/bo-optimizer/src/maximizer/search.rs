@@ -52,6 +52,11 @@ impl Search<'_> {
         self.space
     }
 
+    /// Every point of a finite space, if all of it is searched and it has at most `limit`.
+    pub fn enumerate(&self, limit: usize) -> Option<Points> {
+        if self.region.is_whole { self.space.enumerate(limit) } else { None }
+    }
+
     /// The best point so far.
     pub fn incumbent(&self) -> &[f64] {
         self.incumbent
@@ -117,8 +122,8 @@ impl Search<'_> {
             let Some(levels) = self.space.levels(j) else { continue };
             let jumps = rng.random_bool(0.5f64.min(1.0 / dim as f64));
             z[j] = match (parameter.is_categorical(), jumps) {
-                (true, true) => rng.random(),
-                (true, false) => point[j],
+                (true, true) if self.region.is_whole => rng.random(),
+                (true, _) => point[j],
                 (false, true) => z[j] + if rng.random() { 1.0 } else { -1.0 } / levels as f64,
                 (false, false) => z[j],
             };

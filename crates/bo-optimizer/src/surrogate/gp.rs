@@ -71,6 +71,13 @@ impl Surrogate for GpSurrogate {
     }
 }
 
+/// The standard fit with a lengthscale for each input, drawn toward their common mean.
+pub(crate) fn per_input_fit(kernel: Kernel) -> Fit {
+    let mut fit = Protocol::Standard.fit(kernel);
+    fit.terms.iter_mut().for_each(|term| (term.per_input, term.pooling) = (true, Some(1.0)));
+    fit
+}
+
 /// Observations in which the space's choices are marked as such.
 pub(crate) fn gp_data(space: &Space, x: Points, y: Vec<f64>) -> Result<Data> {
     Ok(Data::new(x, y)?
@@ -100,10 +107,11 @@ impl Posterior for GpPosterior {
         Some(value)
     }
 
-    /// Believes its own prediction, but not one of an improvement, which would draw the next point to its side.
-    fn expect(&mut self, point: &[f64], best: f64) -> Result<()> {
+    /// Takes its own prediction for an observation, which keeps the mean and lowers the variance.
+    fn expect(&mut self, point: &[f64]) -> Result<f64> {
         let z = Points::from_flat(point.len(), self.frame.enter(point))?;
         let mean = self.gp.predict(&z)?[0].mean;
-        Ok(self.gp.push(&z[0], mean.max(best), 0.0)?)
+        self.gp.push(&z[0], mean, 0.0)?;
+        Ok(mean)
     }
 }

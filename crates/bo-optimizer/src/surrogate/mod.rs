@@ -5,7 +5,7 @@ mod gp;
 
 pub use forest::Forest;
 pub use gp::GpSurrogate;
-pub(crate) use gp::{GpPosterior, gp_data};
+pub(crate) use gp::{GpPosterior, gp_data, per_input_fit};
 
 use crate::{Points, Prediction, Result, Seed, Space};
 
@@ -49,10 +49,10 @@ pub trait Posterior {
         None
     }
 
-    /// Takes note that `point` is under way, so that nothing is gained by trying near it. The least loss so
-    /// far is `best`. Without this, batches are still free of repeats.
-    fn expect(&mut self, point: &[f64], best: f64) -> Result<()> {
-        let _ = (point, best);
-        Ok(())
+    /// The loss expected at `point`, which is under way. A model that also lowers its variance there spreads
+    /// a batch out; with any other, batches are still free of repeats.
+    fn expect(&mut self, point: &[f64]) -> Result<f64> {
+        let predictions = self.predict(&Points::from_rows(point.len(), [point])?)?;
+        Ok(predictions.first().map_or(f64::INFINITY, |prediction| prediction.mean))
     }
 }

@@ -1,0 +1,110 @@
+//! A learnt linear map of the inputs, which makes a tilted, narrow valley round.
+
+use super::warp::relative_exp;
+use crate::Space;
+use nalgebra::{DMatrix, DVector};
+use std::f64::consts::FRAC_1_SQRT_2;
+
+/// Which inputs a metric acts on.
+pub(super) struct Layout {
+    pub labels: Vec<usize>,
+    pub ordered: Vec<usize>,
+    /// The pairs of ordered inputs that it may mix.
+    pub pairs: Vec<(usize, usize)>,
+}
+
+impl Layout {
+    pub fn new(space: &Space) -> Self {
+        /// More inputs have more pairs than a run has results.
+        const MOST_TURNING: usize = 12;
+        let (labels, ordered): (Vec<_>, Vec<_>) =
+            (0..space.dim()).partition(|&j| space.parameters()[j].is_categorical());
+        let turning = if ordered.len() <= MOST_TURNING { &ordered[..] } else { &[] };
+        let pairs = turning
+            .iter()
+            .flat_map(|&i| turning.iter().map(move |&j| (i, j)))
+            .filter(|(i, j)| i < j)
+            .collect();
+        Self { labels, ordered, pairs }
+    }
+}
+
+/// The map z = exp(S) x, for a symmetric S with no trace, so that it keeps volume.
+pub(super) struct Metric<'a> {
+    layout: &'a Layout,
+    /// S's eigenvectors, unless it is diagonal, and its eigenvalues.
+    axes: Option<DMatrix<f64>>,
+    logs: DVector<f64>,
+}
+
+impl<'a> Metric<'a> {
+    /// `parameters` holds S's diagonal at the ordered inputs, and then √2 times its entries at the pairs.
+    pub fn new(layout: &'a Layout, parameters: &[f64]) -> Self {
+        let (stretches, turns) = parameters.split_at(layout.ordered.len());
+        let mut logs = DVector::zeros(layout.labels.len() + layout.ordered.len());
+        layout.ordered.iter().zip(centred(stretches)).for_each(|(&j, log)| logs[j] = log);
+        if turns.is_empty() {
+            return Self { layout, axes: None, logs };
+        }
+        let mut matrix = DMatrix::from_diagonal(&logs);
+        for (&(i, j), turn) in layout.pairs.iter().zip(turns) {
+            (matrix[(i, j)], matrix[(j, i)]) = (turn * FRAC_1_SQRT_2, turn * FRAC_1_SQRT_2);
+        }
+        let eigen = matrix.symmetric_eigen();
+        Self { layout, axes: Some(eigen.eigenvectors), logs: eigen.eigenvalues }
+    }
+
+    /// exp(`power` S).
+    pub fn matrix(&self, power: f64) -> DMatrix<f64> {
+        let stretches = self.logs.map(|log| (power * log).exp());
+        match &self.axes {
+            Some(axes) => compose(axes, &stretches, &self.layout.labels),
+            None => DMatrix::from_diagonal(&stretches),
+        }
+    }
+
+    /// Maps the columns of `x`.
+    pub fn apply(&self, x: &DMatrix<f64>) -> DMatrix<f64> {
+        if self.axes.is_some() {
+            return self.matrix(1.0) * x;
+        }
+        let stretches = self.logs.map(f64::exp);
+        x.map_with_location(|j, _, x| stretches[j] * x)
+    }
+
+    /// The gradient by the parameters, given the one by the mapped columns of `x`.
+    pub fn pull_back(&self, x: &DMatrix<f64>, by_z: &DMatrix<f64>) -> Vec<f64> {
+        let Layout { ordered, pairs, .. } = self.layout;
+        let Some(axes) = &self.axes else {
+            let by_logs: Vec<f64> =
+                ordered.iter().map(|&j| self.logs[j].exp() * by_z.row(j).dot(&x.row(j))).collect();
+            return centred(&by_logs).collect();
+        };
+        // In S's eigenbasis, the derivative of exp multiplies each entry by a divided difference.
+        let divided = |i: usize, j: usize| self.logs[j].exp() * relative_exp(self.logs[i] - self.logs[j]);
+        let turned =
+            (axes.tr_mul(&(by_z * x.transpose())) * axes).map_with_location(|i, j, g| g * divided(i, j));
+        let by_s = axes * turned * axes.transpose();
+        let by_logs: Vec<f64> = ordered.iter().map(|&j| by_s[(j, j)]).collect();
+        centred(&by_logs)
+            .chain(pairs.iter().map(|&(i, j)| (by_s[(i, j)] + by_s[(j, i)]) * FRAC_1_SQRT_2))
+            .collect()
+    }
+}
+
+fn centred(values: &[f64]) -> impl Iterator<Item = f64> {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    values.iter().map(move |value| value - mean)
+}
+
+/// The symmetric matrix with these eigenvectors and eigenvalues, but exactly the identity on the `labels`: they
+/// are compared for equality, so rounding must not touch them.
+pub(super) fn compose(axes: &DMatrix<f64>, values: &DVector<f64>, labels: &[usize]) -> DMatrix<f64> {
+    let mut matrix = axes.map_with_location(|_, j, entry| entry * values[j]) * axes.transpose();
+    for &j in labels {
+        matrix.fill_row(j, 0.0);
+        matrix.fill_column(j, 0.0);
+        matrix[(j, j)] = 1.0;
+    }
+    matrix
+}

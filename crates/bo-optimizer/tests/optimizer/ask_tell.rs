@@ -1,0 +1,59 @@
+use crate::{bowl, cube, grid, run};
+use bo_core::PointSet;
+use bo_optimizer::{Context, Error, Goal, Optimizer, Outcome, Result, Strategy, minimize};
+
+struct Stubborn(Vec<f64>);
+
+impl Strategy for Stubborn {
+    fn propose(&mut self, _: &Context) -> Result<Vec<f64>> {
+        Ok(self.0.clone())
+    }
+}
+
+#[test]
+fn repeats_are_replaced_until_the_space_runs_out() {
+    for mut optimizer in
+        [Optimizer::new(grid(4)).strategy(Stubborn(vec![7.0, -1.0])), Optimizer::new(grid(4))]
+    {
+        optimizer = run(optimizer, 9, bowl);
+        assert_eq!(optimizer.ask_batch(20).unwrap().len(), 7);
+        assert_eq!(optimizer.ask(), Err(Error::Exhausted));
+        let mut seen = PointSet::default();
+        assert!(optimizer.history().points().all(|point| seen.insert(point)));
+    }
+}
+
+#[test]
+fn a_malformed_proposal_is_an_error() {
+    for proposal in [vec![0.5], vec![0.5, f64::NAN]] {
+        assert!(Optimizer::new(cube(2)).strategy(Stubborn(proposal)).ask().is_err());
+    }
+}
+
+#[test]
+fn results_find_their_pending_trials_in_any_order() {
+    let mut optimizer = Optimizer::new(cube(2)).goal(Goal::Maximize);
+    let batch = optimizer.ask_batch(3).unwrap();
+    optimizer.tell(&batch[2], 5.0).unwrap();
+    optimizer.tell(&batch[0], Outcome::Value(f64::INFINITY)).unwrap();
+    optimizer.tell(&batch[2], 4.0).unwrap();
+    let outcomes: Vec<_> = optimizer.history().trials.iter().map(|trial| trial.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Failed, Outcome::Pending, Outcome::Value(5.0), Outcome::Value(4.0)]);
+    assert_eq!(optimizer.best(), Some((&batch[2], 5.0)));
+}
+
+#[test]
+fn bad_points_are_refused_and_leave_no_trace() {
+    let mut optimizer = Optimizer::new(cube(2));
+    assert!(matches!(optimizer.tell(&[0.5], 1.0), Err(Error::Space(bo_core::Error::Dimension { .. }))));
+    assert!(matches!(optimizer.tell(&[0.5, f64::NAN], 1.0), Err(Error::Space(bo_core::Error::Value { .. }))));
+    assert!(optimizer.history().is_empty());
+    assert_eq!(optimizer.recommend(), Err(Error::NoResults));
+}
+
+#[test]
+fn minimize_spends_its_budget_unless_the_space_is_smaller() {
+    assert_eq!(minimize(bowl, &[(0.0, 1.0); 2], 9).unwrap().history.len(), 9);
+    assert_eq!(minimize(|x| x[0], &[(3.0, 3.0)], 9).unwrap().history.len(), 1);
+    assert_eq!(minimize(|_| f64::NAN, &[(0.0, 1.0)], 9), Err(Error::NoResults));
+}
