@@ -12,7 +12,7 @@ const MOST_PAIRS: usize = 15;
 const PROBLEM_FIGURES: [&str; 2] = ["curves", "differences"];
 
 pub(super) fn page(analysis: &Analysis, title: &str) -> Page {
-    let mut page = Page::new(title).verdict(analysis.verdict().join(" "));
+    let mut page = Page::new(title).verdict(analysis.verdict().join("\n"));
     page = page.paragraph(method(analysis)).table(
         summary_table(analysis),
         "Means over the finished runs, with 95% intervals. Ranks are among the runs on the same instance.",

@@ -22,3 +22,17 @@ fn morar_runs_without_the_tables_and_adds_them_when_given() {
     let runs = scratch.rows("results/morar/acquisitions/runs.csv");
     assert_eq!((runs.len(), &runs[runs.len() - 1][5]), (3 * 500, "100.0"));
 }
+
+#[test]
+fn the_proposals_differ_only_in_when_they_switch() {
+    let scratch = Scratch::with_study("");
+    assert_has(&scratch.run("paper morar-proposals --seeds 1"), "Best fixed");
+    let runs = scratch.rows("results/morar-proposals/switch/runs.csv");
+    let values = |arm: &str| -> Vec<&str> {
+        runs.iter().filter(|row| &row[0] == "hartmann-6d" && &row[1] == arm).map(|row| &row[4]).collect()
+    };
+    let longest = values("random-15d");
+    for (arm, count) in [("random-2", 2), ("random-d+1", 7), ("random-2d", 12), ("random-10d", 60)] {
+        assert_eq!(values(arm).iter().zip(&longest).take_while(|(a, b)| a == b).count(), count, "{arm}");
+    }
+}

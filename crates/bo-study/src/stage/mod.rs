@@ -158,10 +158,7 @@ impl Stage {
             None if self.ard => {
                 let mut fit = protocol.fit(kernel);
                 fit.terms.iter_mut().for_each(|term| term.per_input = true);
-                match protocol {
-                    Protocol::Published => GpSurrogate::cold(fit).raw_inputs(),
-                    Protocol::Standard => GpSurrogate::warm(fit.warm(10)),
-                }
+                protocol.surrogate_with(fit)
             }
             None => protocol.surrogate(kernel),
         })

@@ -78,7 +78,7 @@ struct Report<'a> {
 impl<'a> Report<'a> {
     fn new(title: &str, options: &'a Options, seeds: u64) -> Result<Self> {
         let mut text = format!(
-            "Seeds: {seeds}. The GP follows the standard protocol, with a Matérn 5/2 kernel and one lengthscale per \
+            "Seeds: {seeds}. The GP follows the standard protocol, with a Matérn 5/2 kernel but one lengthscale per \
              parameter. Arms are named by their stages; d is the number of parameters."
         );
         if options.tables.is_none() {
@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
             &format!("\n{title}. {claim}\n\nMean rank by final gap:\n{ranks}\n{}\n", verdict.join("\n"));
         let page = self.page.clone().heading(title).paragraph(claim);
         self.page = page
-            .verdict(verdict.join(" "))
+            .verdict(verdict.join("\n"))
             .table(
                 ranks,
                 format!("Mean rank by final gap, from 1 for the best. {name}/report.html has the details."),
