@@ -1,7 +1,7 @@
 use crate::campaign::is_inside;
 use crate::effect::{self, Effect};
 use crate::{Campaign, Experiment, Result};
-use bo_core::{History, Outcome, Points, squared_distance};
+use bo_core::{History, Points};
 use bo_io::ResultTable;
 use bo_optimizer::{Belief, Model};
 
@@ -38,8 +38,6 @@ pub struct Findings {
     pub optimum: Vec<f64>,
     /// The result predicted there, without noise.
     pub at_optimum: Estimate,
-    /// Whether the finished row nearest to it failed. The model knows only the rows that have results.
-    pub is_near_failure: bool,
     /// The result predicted for the best row, which may owe its place to noise.
     pub at_best_row: Estimate,
     /// The standard deviation of the noise in one result.
@@ -125,18 +123,12 @@ impl Campaign {
         let (optimum, at_optimum) = model.optimum()?;
         let pair =
             |(row, belief): (usize, Belief)| Some((history.trials[row].outcome.value()?, belief.into()));
-        let centre = space.encode(&optimum)?;
-        let finished = history.trials.iter().filter(|row| row.outcome != Outcome::Pending);
-        let distances = finished
-            .filter_map(|row| Some((squared_distance(&space.encode(&row.point).ok()?, &centre), row)));
-        let nearest = distances.min_by(|a, b| a.0.total_cmp(&b.0));
         Ok(Findings {
-            is_near_failure: nearest.is_some_and(|(_, row)| row.outcome == Outcome::Failed),
             at_optimum: at_optimum.into(),
             at_best_row: model.predict(&Points::from_rows(space.dim(), [&best.point])?)?[0].into(),
             noise: model.noise(),
             expected_gain: model.expected_gain()?,
-            effects: effect::all(model, space, &optimum, self.seed.derive("effects"))?,
+            effects: effect::all(model, space, history, &optimum, self.seed.derive("effects"))?,
             validation: Validation { pairs: model.leave_one_out().into_iter().filter_map(pair).collect() },
             optimum,
         })

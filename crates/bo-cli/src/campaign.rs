@@ -82,13 +82,7 @@ impl Campaign {
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
         let Experiment { space, goal, .. } = &self.experiment;
         let mut optimizer = Optimizer::new(space.clone()).goal(*goal).seed(self.seed).budget(self.budget);
-        for (row, trial) in history.trials.iter().enumerate() {
-            optimizer.tell(&trial.point, trial.outcome)?;
-            // That settled a pending replicate above it, which is in truth still under way.
-            if optimizer.history().len() == row {
-                optimizer.tell(&trial.point, Outcome::Pending)?;
-            }
-        }
+        history.trials.iter().try_for_each(|trial| optimizer.add(&trial.point, trial.outcome))?;
         Ok(optimizer)
     }
 }

@@ -78,15 +78,15 @@ impl Analysis {
             format!(
                 "Without noise, the best row's {name} is put at {at_best_row}; the noise in one result is about {noise}."
             ),
-            format!("One more run is expected to gain {gain}."),
+            format!(
+                "One more run is expected to gain {}.",
+                if findings.expected_gain > 1e-6 * findings.noise { &gain } else { "about 0" }
+            ),
             format!(
                 "Left out in turn, results are predicted with R² = {explained:.2}, and {covered} of {count} are in their 95% interval."
             ),
             trust.into(),
         ];
-        if findings.is_near_failure {
-            lines.push("The run nearest to the predicted best failed, so that may fail too.".into());
-        }
         // A bound of zero is nearly always nature's, and cannot be widened.
         let at_bound = |(parameter, &value): (&Parameter, &f64)| match parameter.domain {
             Domain::Range { low, high, .. }

@@ -69,6 +69,20 @@ impl Command {
         self.words.iter().any(|word| word.contains(&format!("{{{}}}", parameter.name)))
     }
 
+    /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
+    pub fn stray_placeholder(&self, space: &Space) -> Option<String> {
+        let inside = self
+            .words
+            .iter()
+            .flat_map(|word| word.split('{').skip(1))
+            .filter_map(|rest| Some(rest.split_once('}')?.0));
+        let mut words =
+            inside.filter(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        words
+            .find(|word| space.parameters().iter().all(|parameter| parameter.name != *word))
+            .map(|word| format!("{{{word}}}"))
+    }
+
     /// Evaluates one point, given in the user's units. Setting `stop` ends the program as a time-out does.
     pub fn run(
         &self,

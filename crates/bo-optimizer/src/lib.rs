@@ -3,6 +3,7 @@
 mod auto;
 mod error;
 mod frame;
+mod hazard;
 mod maximizer;
 mod model;
 mod optimizer;

@@ -1,13 +1,14 @@
 use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
 use crate::auto::{best_and_spread, sorted_by};
 use crate::frame::Frame;
-use crate::maximizer::{Factor, Region};
-use crate::strategy::is_within_reach;
-use crate::surrogate::{GpPosterior, gp_data, per_input_fit};
+use crate::hazard::Hazard;
+use crate::maximizer::Region;
+use crate::strategy::{is_in_cube, is_within_reach};
+use crate::surrogate::{GpPosterior, gp_data};
 use crate::{Candidates, Error, Goal, History, Maximizer, MultiStart, Points, Posterior, Prediction, Result};
-use crate::{Search, Seed, Space};
+use crate::{Protocol, Search, Seed, Space};
 use bo_core::PointSet;
-use bo_gp::Kernel;
+use bo_gp::{Kernel, Units};
 use serde::{Deserialize, Serialize};
 
 /// A normal belief about a result, in the user's units.
@@ -26,7 +27,9 @@ pub struct Model {
     goal: Goal,
     seed: Seed,
     posterior: GpPosterior,
-    /// The GP's outputs are losses divided by this.
+    hazard: Option<Hazard>,
+    /// A loss is `offset` + `scale` × the GP's output.
+    offset: f64,
     scale: f64,
     /// The place in the history of each observation.
     trials: Vec<usize>,
@@ -44,28 +47,40 @@ impl Model {
         let loss = |i: usize| history.trials[i].outcome.value().unwrap_or(f64::NAN);
         let usable =
             (0..history.len()).filter(|&i| !loss(i).is_nan() && is_within_reach(&history.trials[i].point));
-        let mut trials = best_and_spread(sorted_by(usable, loss), Self::MAX_RESULTS);
-        let least = *trials.first().ok_or(Error::NoResults)?;
-        trials.sort_unstable();
+        let trials = best_and_spread(sorted_by(usable, loss), Self::MAX_RESULTS);
+        let offset = loss(*trials.first().ok_or(Error::NoResults)?);
+        let (values, scale) = tamed(trials.iter().map(|&i| loss(i) / 2.0 - offset / 2.0).collect());
 
-        let points = Points::from_rows(space.dim(), trials.iter().map(|&i| &history.trials[i].point))?;
-        let scale = trials.iter().fold(f64::MIN_POSITIVE, |scale, &i| scale.max(loss(i).abs()));
-        let frame = Frame::centred(space.dim());
-        let data =
-            gp_data(space, frame.enter_all(&points), trials.iter().map(|&i| loss(i) / scale).collect())?;
-        let posterior = GpPosterior { gp: per_input_fit(Kernel::default()).run(data)?, frame };
+        let mut points = Points::from_rows(space.dim(), trials.iter().map(|&i| &history.trials[i].point))?;
+        // Lengthscales in units of the cube: a parameter that has barely been varied must not seem to matter.
+        let (frame, mut fit) = (Frame::centred(space.dim()), Protocol::Standard.fit(Kernel::default()));
+        fit.units = Units::Raw;
+        fit.terms.iter_mut().for_each(|term| (term.per_input, term.pooling) = (true, Some(1.0)));
+        let posterior =
+            GpPosterior { gp: fit.run(gp_data(space, frame.enter_all(&points), values.clone())?)?, frame };
 
         let means: Vec<f64> = posterior.predict(&points)?.iter().map(|p| p.mean).collect();
-        let misfit = means
-            .iter()
-            .zip(&trials)
-            .fold(0.0, |most: f64, (mean, &i)| most.max((mean - loss(i) / scale).abs()));
-        let range = trials.iter().fold(0.0, |most: f64, &i| most.max(loss(i) / scale - loss(least) / scale));
         // Where the model finds next to no noise, the results themselves rank close trials better than it does.
-        let top =
-            sorted_by(0..trials.len(), |i| if misfit < 1e-3 * range { loss(trials[i]) } else { means[i] })[0];
-        let (best_trial, incumbent, best) = (trials[top], points[top].to_vec(), means[top]);
-        Ok(Self { space: space.clone(), goal, seed, posterior, scale, trials, best_trial, incumbent, best })
+        let is_exact = means.iter().zip(&values).all(|(mean, value)| (mean - value).abs() < 3e-3);
+        let ranked = sorted_by(0..trials.len(), |i| if is_exact { values[i] } else { means[i] });
+        let is_inside =
+            |&i: &usize| is_in_cube(&points[i]) && (space.is_product() || space.contains(&points[i]));
+        let top = ranked.iter().copied().find(is_inside).unwrap_or(ranked[0]);
+        points = points.select([top]);
+        points.iter_mut().for_each(|point| space.snap(point));
+        Ok(Self {
+            space: space.clone(),
+            goal,
+            seed,
+            hazard: Hazard::new(space, history),
+            offset,
+            scale: (2.0 * scale).min(f64::MAX),
+            best_trial: trials[top],
+            trials,
+            incumbent: points[0].to_vec(),
+            best: posterior.predict(&points)?[0].mean,
+            posterior,
+        })
     }
 
     /// The belief about the result at each point, without noise.
@@ -82,19 +97,19 @@ impl Model {
 
     /// For each trial that the model uses, its place in the history and what the others predict for its result.
     pub fn leave_one_out(&self) -> Vec<(usize, Belief)> {
-        self.trials
-            .iter()
-            .copied()
-            .zip(self.posterior.gp.leave_one_out().into_iter().map(|p| self.belief(p)))
-            .collect()
+        let beliefs = self.posterior.gp.leave_one_out().into_iter().map(|p| self.belief(p));
+        let mut pairs: Vec<_> = self.trials.iter().copied().zip(beliefs).collect();
+        pairs.sort_by_key(|(trial, _)| *trial);
+        pairs
     }
 
-    /// The place in the history of the trial whose predicted result is best.
+    /// The place in the history of the trial whose predicted result is best, among the feasible ones if any are.
     pub fn best_trial(&self) -> usize {
         self.best_trial
     }
 
-    /// The feasible point, tried or not, whose predicted result is best.
+    /// The feasible point, tried or not, whose predicted result is best. It lies nearer to a result than to any
+    /// failure.
     pub fn optimum(&self) -> Result<(Vec<f64>, Belief)> {
         let (point, prediction) = self.maximize(&ConfidenceBound { width: 0.0 })?;
         Ok((point, self.belief(prediction)))
@@ -111,21 +126,42 @@ impl Model {
             space: &self.space,
             region: &Region::whole(self.space.dim()),
             taken: &PointSet::default(),
-            factors: vec![Factor { posterior: &self.posterior, acquisition, best: self.best }],
+            hazard: self.hazard.as_ref(),
+            pending: &Points::new(self.space.dim()),
+            posterior: &self.posterior,
+            acquisition,
+            best: self.best,
             incumbent: &self.incumbent,
             observations: self.trials.len(),
         };
         let mut maximizer =
             MultiStart { candidates: Candidates::Random { uniform: 1024, nearby: 256 }, runs: 8 };
-        let unit = maximizer.maximize(&search, self.seed.derive("model"))?.ok_or(Error::Exhausted)?;
+        let unit =
+            maximizer.maximize(&search, self.seed.derive("model"))?.unwrap_or_else(|| self.incumbent.clone());
         let prediction = self.posterior.predict(&Points::from_rows(unit.len(), [&unit])?)?[0];
         Ok((self.space.decode(&unit), prediction))
     }
 
     fn belief(&self, prediction: Prediction) -> Belief {
         Belief {
-            mean: self.goal.loss(self.scale * prediction.mean),
+            mean: self.goal.loss(self.offset + self.scale * prediction.mean),
             std: self.scale * prediction.variance.sqrt(),
         }
     }
+}
+
+/// Ascending excesses over the least loss, divided by their standard deviation, and that divisor.
+///
+/// A few that are over 100 times all others, such as a penalty of 1e9, count as twice the worst ordinary one.
+fn tamed(mut excesses: Vec<f64>) -> (Vec<f64>, f64) {
+    let n = excesses.len();
+    let is_leap = |&i: &usize| excesses[i - 1] > 0.0 && excesses[i] / 100.0 > excesses[i - 1];
+    let worst = (n - n / 5..n).find(is_leap).map_or(excesses[n - 1], |i| 2.0 * excesses[i - 1]);
+    if worst == 0.0 {
+        return (excesses, 0.0);
+    }
+    excesses.iter_mut().for_each(|excess| *excess = excess.min(worst) / worst);
+    let mean = excesses.iter().sum::<f64>() / n as f64;
+    let std = (excesses.iter().map(|excess| (excess - mean).powi(2)).sum::<f64>() / n as f64).sqrt();
+    (excesses.iter().map(|excess| excess / std).collect(), worst * std)
 }

@@ -1,5 +1,5 @@
 use crate::acquisition::{Acquisition, Improvement};
-use crate::maximizer::{Factor, Region};
+use crate::maximizer::Region;
 use crate::{
     Context, Goal, GpSurrogate, Maximizer, MultiStart, Outcome, Points, Result, Search, Strategy, Surrogate,
 };
@@ -65,9 +65,18 @@ impl Strategy for ModelStep {
         };
         self.acquisition.prepare(&survey, best, seed.derive("acquisition"));
 
-        let factors = vec![Factor { posterior: &*posterior, acquisition: &*self.acquisition, best }];
-        let region = Region::whole(space.dim());
-        let search = Search { space, region: &region, taken, factors, incumbent, observations: losses.len() };
+        let search = Search {
+            space,
+            region: &Region::whole(space.dim()),
+            taken,
+            hazard: None,
+            pending: &context.pending_points(),
+            posterior: &*posterior,
+            acquisition: &*self.acquisition,
+            best,
+            incumbent,
+            observations: losses.len(),
+        };
         self.maximizer
             .maximize(&search, context.step_seed("search"))?
             .map_or_else(|| context.random_point(), Ok)

@@ -32,17 +32,27 @@ impl Context<'_> {
         self.history.trials.iter().filter(|trial| is_within_reach(&trial.point))
     }
 
+    /// The points of the trials under way, latest first.
+    pub(crate) fn pending_points(&self) -> Points {
+        let mut points = Points::new(self.space.dim());
+        points.extend(
+            self.relevant_trials()
+                .rev()
+                .filter(|trial| trial.outcome == Outcome::Pending)
+                .map(|trial| &trial.point),
+        );
+        points
+    }
+
     /// Tells `posterior` of the pending trials, and returns the loss to beat in place of `best`.
     ///
     /// Asking for more than those trials promise keeps a batch from gathering at one point.
     pub(crate) fn allow_for_pending(&self, posterior: &mut dyn Posterior, best: f64) -> Result<f64> {
-        /// Each costs O(n²), so a huge batch heeds only its latest members.
-        const LIMIT: usize = 250;
+        /// Each costs O(n²). A search keeps its distance from the others all the same.
+        const LIMIT: usize = 32;
         let mut hope = best;
-        for trial in
-            self.relevant_trials().rev().filter(|trial| trial.outcome == Outcome::Pending).take(LIMIT)
-        {
-            hope = hope.min(posterior.expect(&trial.point)?);
+        for point in self.pending_points().iter().take(LIMIT) {
+            hope = hope.min(posterior.expect(point)?);
         }
         Ok(hope - 0.5 * (best - hope))
     }
@@ -58,6 +68,10 @@ impl Context<'_> {
 /// Points further than a thousand ranges outside the bounds say nothing about the inside.
 pub(crate) fn is_within_reach(point: &[f64]) -> bool {
     point.iter().all(|x| x.abs() < 1e3)
+}
+
+pub(crate) fn is_in_cube(point: &[f64]) -> bool {
+    point.iter().all(|x| (0.0..=1.0).contains(x))
 }
 
 /// A way to choose the next trial.

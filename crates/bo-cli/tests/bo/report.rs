@@ -52,10 +52,7 @@ fn effects_in_a_mixture_stay_on_it() {
 #[test]
 fn a_best_point_among_failures_is_not_promised() {
     let found = findings(SQUARE, &survey(40, |a, b| if a < 0.4 { f64::NAN } else { bowl(a + 0.2, b) }));
-    assert!(found.is_near_failure || found.optimum[0] > 0.3, "{:?}", found.optimum);
-    assert!(
-        !findings(SQUARE, &survey(40, |a, b| if a > 0.7 { f64::NAN } else { bowl(a, b) })).is_near_failure
-    );
+    assert!(found.optimum[0] > 0.3, "{:?}", found.optimum);
 }
 
 #[test]
@@ -82,4 +79,12 @@ fn too_few_results_give_the_best_row_and_no_predictions() {
         let printed = lab.bo("report").expect(0, "").stdout;
         assert!(printed.contains("line 2") && printed.contains("Predictions need"), "{printed}");
     }
+}
+
+#[test]
+fn a_parameter_that_was_never_varied_has_no_importance() {
+    let rows: String =
+        (0..8).map(|i| format!("{},0.3,{}\n", f64::from(i) / 7.0, bowl(f64::from(i) / 7.0, 0.3))).collect();
+    let found = findings(SQUARE, &format!("a,b,y\n{rows}"));
+    assert_eq!((found.effects[0].importance, found.effects[1].importance), (1.0, 0.0));
 }

@@ -104,6 +104,7 @@ fn a_broken_command_stops_the_run_and_spoils_no_rows() {
     lab.bo("run --budget 30 -- ./absent")
         .expect(4, "cannot start `./absent`")
         .expect(4, "does not use {a}, {b}");
+    lab.bo("run --budget 30 -- echo {a} {bb}").expect(2, "{bb}, which is no parameter");
     lab.run("--budget 30", "echo $1 >> calls; echo no licence >&2; exit 2").expect(4, "no licence");
     assert_eq!(lab.calls(), 5);
     lab.run("--budget 8", ECHO).expect(0, "");

@@ -4,6 +4,7 @@ use super::evidence::{Evidence, sorted_by};
 use super::metric::{Layout, compose};
 use super::view::View;
 use crate::frame::Frame;
+use crate::strategy::is_in_cube;
 use crate::{Result, Space};
 use nalgebra::{DMatrix, DVector};
 
@@ -21,16 +22,19 @@ const CENTRES: usize = 200;
 pub(super) struct Basin<'a> {
     evidence: &'a Evidence,
     members: Vec<usize>,
+    /// Whether its bottom has been found.
+    pub is_exhausted: bool,
 }
 
 impl<'a> Basin<'a> {
-    /// The best basin whose bottom has not been found.
-    pub fn best_open(evidence: &'a Evidence) -> Option<Self> {
+    /// The basins, best first.
+    pub fn all(evidence: &'a Evidence) -> impl Iterator<Item = Self> {
         let Evidence { points, losses, ranked, .. } = evidence;
         let dim = points.dim();
-        let is_inside = |i: &usize| points[*i].iter().all(|x| (0.0..=1.0).contains(x));
-        let centres: Vec<usize> = ranked.iter().copied().filter(is_inside).take(CENTRES).collect();
-        centres.iter().enumerate().find_map(|(rank, &centre)| {
+        let centres: Vec<usize> =
+            ranked.iter().copied().filter(|&i| is_in_cube(&points[i])).take(CENTRES).collect();
+        (0..centres.len()).filter_map(move |rank| {
+            let centre = centres[rank];
             let distance = |i: usize| (evidence.distance(&points[i], &points[centre]) / dim as f64).sqrt();
             let to_better = centres[..rank].iter().map(|&i| distance(i)).fold(f64::INFINITY, f64::min);
             if to_better < SEPARATION {
@@ -45,13 +49,9 @@ impl<'a> Basin<'a> {
                 (losses[i] - losses[centre]).abs()
                     < PRECISION * if distance(i) < BOTTOM_RADIUS { 1.0 } else { 1e-4 }
             });
-            (members.len() > 2 && at_bottom.count() <= dim + 1).then_some(Self { evidence, members })
+            let is_exhausted = at_bottom.count() > dim + 1;
+            (members.len() > 2).then_some(Self { evidence, members, is_exhausted })
         })
-    }
-
-    /// How much worse its centre is than the best result.
-    pub fn excess(&self) -> f64 {
-        self.evidence.losses[self.members[0]]
     }
 
     /// A model of the basin, searched in the box that holds its better members. `None` if it has no extent.

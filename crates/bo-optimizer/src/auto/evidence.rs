@@ -1,6 +1,8 @@
 //! The part of a history that the default strategy learns from.
 
-use crate::{Context, Outcome, Points};
+use crate::hazard::distance;
+use crate::strategy::is_within_reach;
+use crate::{Context, Points};
 use bo_core::Parameter;
 
 /// The items in ascending order of their keys; equals keep their order.
@@ -20,7 +22,7 @@ pub(crate) fn best_and_spread(ranked: Vec<usize>, limit: usize) -> Vec<usize> {
     best.iter().copied().chain((0..count).map(|i| rest[(2 * i + 1) * rest.len() / (2 * count)])).collect()
 }
 
-/// The finished trials.
+/// The results so far.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Evidence {
     pub points: Points,
@@ -28,24 +30,17 @@ pub(super) struct Evidence {
     pub losses: Vec<f64>,
     /// Indices of the results, best first.
     pub ranked: Vec<usize>,
-    pub failures: Points,
     pub is_label: Vec<bool>,
 }
 
 impl Evidence {
     pub fn new(context: &Context) -> Self {
         let dim = context.space.dim();
-        let (mut points, mut failures, mut losses) = (Points::new(dim), Points::new(dim), Vec::new());
-        for trial in context.relevant_trials() {
-            match trial.outcome {
-                Outcome::Value(loss) => {
-                    points.push(&trial.point);
-                    // Halves, so that the difference of two finite numbers is finite.
-                    losses.push(loss / 2.0);
-                }
-                Outcome::Failed => failures.push(&trial.point),
-                Outcome::Pending => {}
-            }
+        let (mut points, mut losses) = (Points::new(dim), Vec::new());
+        for (point, loss) in context.history.results().filter(|(point, _)| is_within_reach(point)) {
+            points.push(point);
+            // Halves, so that the difference of two finite numbers is finite.
+            losses.push(loss / 2.0);
         }
         let ranked = sorted_by(0..losses.len(), |i| losses[i]);
         let least = ranked.first().map_or(0.0, |&i| losses[i]);
@@ -55,7 +50,7 @@ impl Evidence {
         // Single precision hides the rounding errors that come with a change of units, which a fit would amplify.
         losses.iter_mut().for_each(|loss| *loss = f64::from(((*loss - least) / progress).min(1e30) as f32));
         let is_label = context.space.parameters().iter().map(Parameter::is_categorical).collect();
-        Self { points, losses, ranked, failures, is_label }
+        Self { points, losses, ranked, is_label }
     }
 
     /// Whether there are three results, not all the same.
@@ -63,15 +58,8 @@ impl Evidence {
         self.losses.len() >= 3 && self.losses.iter().any(|&loss| loss > 0.0)
     }
 
-    /// The squared distance in the cube, with different labels one side apart.
     pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
-        let parts = a.iter().zip(b).zip(&self.is_label);
-        parts.map(|((a, b), &is_label)| if is_label { f64::from(a != b) } else { (a - b) * (a - b) }).sum()
-    }
-
-    /// The failures' indices, nearest to the `result` first.
-    pub fn failures_near(&self, result: usize) -> Vec<usize> {
-        sorted_by(0..self.failures.len(), |i| self.distance(&self.failures[i], &self.points[result]))
+        distance(&self.is_label, a, b)
     }
 
     /// Up to `limit` results for the global model, best first.

@@ -18,12 +18,12 @@ use evidence::Evidence;
 use view::View;
 
 /// The share of global steps at the start and at the end of a budget. With no budget it is their mean.
-const GLOBAL_SHARES: [f64; 2] = [0.7, 0.2];
+const GLOBAL_SHARES: [f64; 2] = [0.9, 0.25];
 /// About every other local step searches only this share of its box. On rugged ground the model promises most
 /// at the box's edge, while the gains are close by.
 const CLOSE_UP: f64 = 0.4;
 /// If the noise is more than this share of a basin's spread, the global model, with all the data, does better.
-const NOISY: f64 = 0.055;
+const NOISY: f64 = 0.1;
 /// A parameter with no more values than this has no fine structure for a local step to find.
 const COARSE_LEVELS: u64 = 30;
 
@@ -78,7 +78,11 @@ impl Models {
             !evidence.is_label[j] && context.space.levels(j).is_none_or(|levels| levels > COARSE_LEVELS)
         };
         if local.is_none() && (0..context.space.dim()).any(is_fine) {
-            *local = Some(Basin::best_open(evidence).map_or(Ok(None), |basin| basin.view(context.space))?);
+            *local = Some(
+                Basin::all(evidence)
+                    .find(|basin| !basin.is_exhausted)
+                    .map_or(Ok(None), |basin| basin.view(context.space))?,
+            );
         }
         let Some(view) = local.iter().flatten().find(|view| view.model.noise() < NOISY) else {
             return Ok(None);
@@ -93,10 +97,12 @@ impl Models {
             Some(view) => view,
             None => self.global.insert(View::global(context.space, &self.evidence)?),
         };
-        let Some((point, gain)) = view.propose(context, 1.0)? else { return context.random_point() };
+        let Some((point, gain)) = view.propose(context, 1.0)? else {
+            return start::furthest_point(context, &self.evidence);
+        };
         // With the best basin exhausted, a model that promises nothing elsewhere may just be wrong.
         if gain < 100.0 * PRECISION
-            && Basin::best_open(&self.evidence).is_none_or(|basin| basin.excess() > 0.0)
+            && Basin::all(&self.evidence).next().is_some_and(|basin| basin.is_exhausted)
         {
             return start::furthest_point(context, &self.evidence);
         }

@@ -72,17 +72,17 @@ impl Hypothesis {
     /// For the whole space: features at about its own scale, on a bowl.
     pub fn rugged() -> Self {
         let scales = Scales {
-            wiggle: Unknown::log(1.5, 2.0, 1e-10, 1e4),
+            wiggle: Unknown::log(1.2, 2.0, 1e-10, 1e4),
             length: Unknown::log(1.0, 1.1, 0.02, 30.0),
             linear: Unknown::log(0.5, 2.0, 1e-6, 1e4),
             // The bowl and the metric explain most curvature with fewer unknowns.
             quadratic: Unknown::log(0.03, 3.0, 1e-10, 1e4),
             bowl: Unknown::log(0.5, 1.3, 1e-9, 1e3),
-            noise: Unknown::noise(1e-6, 1e-3, 1e-12),
+            noise: Unknown::noise(1e-6, 1e-2, 1e-12),
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
             power: Unknown::plain(1.0, 0.5, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.55, turn: 0.5 }
+        Self { kernel: Kernel::default(), scales, stretch: 0.6, turn: 0.4 }
     }
 
     /// For a basin: nearly a quadratic, after the warp, in a valley of any direction.

@@ -6,8 +6,8 @@ mod search;
 
 pub use evolution::Evolution;
 pub use multi_start::{Candidates, MultiStart};
+pub(crate) use search::Region;
 pub use search::Search;
-pub(crate) use search::{Factor, Region};
 
 use crate::{Error, Result, Seed};
 use serde::{Deserialize, Serialize};

@@ -1,18 +1,11 @@
 use crate::acquisition::Acquisition;
 use crate::frame::Frame;
+use crate::hazard::Hazard;
 use crate::{Points, Posterior, Result, Space};
 use bo_core::{PointSet, Rng};
 use bo_gp::descent::{Descent, Position};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-
-/// One model's share of a score. Scores are logarithms, so the shares add up.
-#[derive(Clone, Copy)]
-pub(crate) struct Factor<'a> {
-    pub posterior: &'a dyn Posterior,
-    pub acquisition: &'a dyn Acquisition,
-    pub best: f64,
-}
 
 /// A box in a frame's coordinates. Its points outside the feasible set stand for the nearest ones inside.
 #[derive(Debug, Clone)]
@@ -41,7 +34,12 @@ pub struct Search<'a> {
     pub(crate) space: &'a Space,
     pub(crate) region: &'a Region,
     pub(crate) taken: &'a PointSet,
-    pub(crate) factors: Vec<Factor<'a>>,
+    pub(crate) hazard: Option<&'a Hazard>,
+    /// The trials under way, in the region's coordinates.
+    pub(crate) pending: &'a Points,
+    pub(crate) posterior: &'a dyn Posterior,
+    pub(crate) acquisition: &'a dyn Acquisition,
+    pub(crate) best: f64,
     pub(crate) incumbent: &'a [f64],
     pub(crate) observations: usize,
 }
@@ -64,26 +62,43 @@ impl Search<'_> {
 
     /// The acquisition at each point. NaN becomes minus infinity.
     pub fn scores(&self, points: &Points) -> Result<Vec<f64>> {
-        let mut scores = vec![0.0; points.len()];
-        for factor in &self.factors {
-            for (score, prediction) in scores.iter_mut().zip(factor.posterior.predict(points)?) {
-                *score += factor.acquisition.of(prediction, factor.best)[0];
-            }
-        }
-        Ok(scores.into_iter().map(|score| score.max(f64::NEG_INFINITY)).collect())
+        let score = |prediction| self.acquisition.of(prediction, self.best)[0].max(f64::NEG_INFINITY);
+        Ok(self.posterior.predict(points)?.into_iter().map(score).collect())
     }
 
-    /// Up to `count` different points that have not been tried, with their scores, best first.
+    /// Up to `count` different points worth trying, with their scores, best first.
+    ///
+    /// Left out are those that have been tried, are expected to fail, or lie next to a trial under way.
     pub fn best_new(&self, points: &Points, count: usize) -> Result<Vec<(Vec<f64>, f64)>> {
         let mut best: Vec<(Vec<f64>, f64)> = Vec::new();
         for (point, score) in points.iter().zip(self.scores(points)?) {
             let place = best.partition_point(|(_, better)| *better >= score);
-            if place < count && !self.taken.contains(point) && best.iter().all(|(other, _)| other != point) {
+            if place < count && best.iter().all(|(other, _)| other != point) && self.is_worth_trying(point) {
                 best.insert(place, (point.to_vec(), score));
                 best.truncate(count);
             }
         }
         Ok(best)
+    }
+
+    fn is_worth_trying(&self, point: &[f64]) -> bool {
+        /// A trial under way claims this share of the region's sides around it. A confident model would otherwise
+        /// put a whole batch on one spot.
+        const SPACING: f64 = 0.04;
+        let is_crowded = !self.pending.is_empty() && {
+            let (z, parameters) = (self.region.frame.enter(point), self.space.parameters());
+            let reach = |j: usize| {
+                if parameters[j].is_categorical() {
+                    0.0
+                } else {
+                    SPACING * (self.region.bounds[j].1 - self.region.bounds[j].0)
+                }
+            };
+            self.pending.iter().any(|other| (0..z.len()).all(|j| (z[j] - other[j]).abs() <= reach(j)))
+        };
+        !(is_crowded
+            || self.taken.contains(point)
+            || self.hazard.is_some_and(|hazard| hazard.contains(point)))
     }
 
     /// `count` random feasible points of the region.
@@ -151,24 +166,18 @@ impl Search<'_> {
         descent: &Descent,
         moves: impl Fn(usize) -> bool,
     ) -> Option<Vec<f64>> {
-        let (mut point, mut part) = (start.to_vec(), vec![0.0; start.len()]);
+        let mut point = start.to_vec();
         let cost = |z: &[f64], gradient: &mut [f64]| {
             point.copy_from_slice(z);
             self.region.frame.leave(&mut point);
             let inside: Vec<f64> =
                 (0..z.len()).map(|j| if moves(j) { point[j].clamp(0.0, 1.0) } else { start[j] }).collect();
-            let mut cost = 0.0;
-            gradient.fill(0.0);
-            for Factor { posterior, acquisition, best } in &self.factors {
-                cost -= posterior
-                    .differentiate(&inside, &mut part, &|p| acquisition.of(p, *best))
-                    .unwrap_or(f64::NAN);
-                (0..z.len())
-                    .filter(|&j| moves(j) && inside[j] == point[j])
-                    .for_each(|j| gradient[j] -= part[j]);
-            }
+            let score =
+                self.posterior.differentiate(&inside, gradient, &|p| self.acquisition.of(p, self.best));
+            (0..z.len())
+                .for_each(|j| gradient[j] *= if moves(j) && inside[j] == point[j] { -1.0 } else { 0.0 });
             self.region.frame.enter_gradient(gradient);
-            cost
+            -score.unwrap_or(f64::NAN)
         };
         let mut end =
             descent.minimize(Position::at(self.region.frame.enter(start)), &self.region.bounds, cost);

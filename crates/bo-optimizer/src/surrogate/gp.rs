@@ -71,13 +71,6 @@ impl Surrogate for GpSurrogate {
     }
 }
 
-/// The standard fit with a lengthscale for each input, drawn toward their common mean.
-pub(crate) fn per_input_fit(kernel: Kernel) -> Fit {
-    let mut fit = Protocol::Standard.fit(kernel);
-    fit.terms.iter_mut().for_each(|term| (term.per_input, term.pooling) = (true, Some(1.0)));
-    fit
-}
-
 /// Observations in which the space's choices are marked as such.
 pub(crate) fn gp_data(space: &Space, x: Points, y: Vec<f64>) -> Result<Data> {
     Ok(Data::new(x, y)?

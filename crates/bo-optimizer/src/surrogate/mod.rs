@@ -5,7 +5,7 @@ mod gp;
 
 pub use forest::Forest;
 pub use gp::GpSurrogate;
-pub(crate) use gp::{GpPosterior, gp_data, per_input_fit};
+pub(crate) use gp::{GpPosterior, gp_data};
 
 use crate::{Points, Prediction, Result, Seed, Space};
 

@@ -1,6 +1,6 @@
 use crate::{bowl, cube, least, run};
 use bo_core::{Constraint, squared_distance};
-use bo_optimizer::{Design, Goal, Optimizer, Parameter, Seed, Space};
+use bo_optimizer::{Auto, Design, Goal, Optimizer, Parameter, Seed, Space};
 use rand::RngExt;
 
 fn rugged(x: &[f64]) -> f64 {
@@ -117,4 +117,14 @@ fn thousands_of_results_still_inform_it() {
     let earlier = run(Optimizer::new(cube(3)).strategy(Design::Random), 3000, |x| bowl(x) + x[2]);
     let optimizer = run(retold(Optimizer::new(cube(3)), &earlier, 3000, |y| y), 4, |x| bowl(x) + x[2]);
     assert!(least(&optimizer) < 0.1 * least(&earlier));
+}
+
+#[test]
+fn a_confident_model_does_not_put_a_batch_on_one_spot() {
+    let batch = run(Optimizer::new(cube(2)).strategy(Design::Sobol), 14, bowl)
+        .strategy(Auto::default())
+        .ask_batch(12)
+        .unwrap();
+    assert!((0..12).all(|i| (0..i).all(|j| squared_distance(&batch[i], &batch[j]) > 1e-5)));
+    assert!(batch.iter().filter(|x| squared_distance(x, &[0.62, 0.35]) < 4e-4).count() <= 4);
 }

@@ -34,3 +34,21 @@ fn a_lucky_result_is_not_recommended() {
     assert_eq!(optimizer.best().unwrap().0, [0.2, 0.4]);
     assert!(bowl(&optimizer.recommend().unwrap()) < 0.02);
 }
+
+#[test]
+fn a_penalty_value_does_not_ruin_the_model() {
+    let mut optimizer = run(Optimizer::new(cube(2)).strategy(Design::Sobol), 25, bowl);
+    optimizer.tell(&[0.0, 1.0], 1e9).unwrap();
+    let (point, belief) = optimizer.model().unwrap().optimum().unwrap();
+    assert!(bowl(&point) < 0.02 && belief.mean.abs() < 0.05);
+}
+
+#[test]
+fn a_result_outside_the_bounds_is_not_recommended() {
+    let mut optimizer = run(Optimizer::new(cube(2)).strategy(Design::Sobol), 12, |x| -x[0]);
+    optimizer.tell(&[1.5, 0.5], -1.5).unwrap();
+    assert!(
+        optimizer.recommend().unwrap()[0] <= 1.0
+            && optimizer.model().unwrap().expected_gain().unwrap() > 1e-3
+    );
+}

@@ -131,6 +131,13 @@ fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
     let Experiment { objective, goal, space } = &campaign.experiment;
     let unused = space.parameters().iter().filter(|parameter| !run.command.mentions(parameter));
     let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
+    if let Some(stray) = run.command.stray_placeholder(space).filter(|_| !unused.is_empty()) {
+        return Err(bo_cli::Error::Setting(format!(
+            "the command has {stray}, which is no parameter, and lacks {}",
+            unused.join(", ")
+        ))
+        .into());
+    }
     if !unused.is_empty() {
         say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
     }
