@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// What can stop a study or an experiment.
 #[derive(Debug, thiserror::Error)]
@@ -7,14 +7,6 @@ pub enum Error {
     /// A setting or a name makes no sense.
     #[error("{0}")]
     Invalid(String),
-    /// A file could not be read or written.
-    #[error("{}: {source}", path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        source: std::io::Error,
-    },
     /// A space or a point is wrong.
     #[error(transparent)]
     Core(#[from] bo_core::Error),
@@ -27,7 +19,7 @@ pub enum Error {
     /// Slurm did not take a job.
     #[error("{0}")]
     Slurm(String),
-    /// The runner, the store or a statistic failed.
+    /// A file, the runner, the store or a statistic failed.
     #[error(transparent)]
     Study(#[from] bo_study::Error),
     /// A table could not be written.
@@ -48,7 +40,7 @@ impl Error {
     }
 
     pub(crate) fn io(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
-        move |source| Self::Io { path: path.to_owned(), source }
+        move |source| bo_study::Error::Io { path: path.to_owned(), source }.into()
     }
 
     pub(crate) fn unknown<'a>(kind: &str, name: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {

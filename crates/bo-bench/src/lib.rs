@@ -10,6 +10,6 @@ pub mod study_file;
 
 pub use catalog::catalog;
 pub use error::{Error, Result};
-pub use output::{describe, publish, run};
+pub use output::{claim, describe, publish, run};
 
 pub use bo_study::Runner;

@@ -146,6 +146,9 @@ fn execute(command: Command, bar: &ProgressBar) -> Result<Outcome> {
             Ok((format!("{counts}\n\n{text}"), failed))
         }
         Command::Merge { dir, shards } => {
+            if !shards.is_empty() {
+                bo_bench::claim(&dir)?;
+            }
             let results = bo_study::Results::gather(&dir, &shards)?;
             Ok(describe(&bo_bench::publish(&results, "Study results", &dir)?, &dir))
         }
@@ -167,6 +170,7 @@ fn execute(command: Command, bar: &ProgressBar) -> Result<Outcome> {
         Command::Paper { name, full, seeds, out, threads, tables } => {
             let (paper, bar) = (paper::find(&name)?, bar.clone());
             let out = out.unwrap_or_else(|| Path::new("results").join(paper.name));
+            bo_bench::claim(&out)?;
             let progress = Box::new(move |progress| show(&bar, progress));
             let options =
                 paper::Options { full, seeds, out, threads: threads.unwrap_or(0), tables, progress };

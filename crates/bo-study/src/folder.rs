@@ -13,8 +13,13 @@ pub(crate) fn store(root: &Path) -> PathBuf {
     root.join("store")
 }
 
-/// Makes a result folder, unless it is one already.
-pub(crate) fn prepare(root: &Path) -> Result<()> {
+/// Whether a store has been made in this folder.
+pub fn is_result_folder(root: &Path) -> bool {
+    store(root).join("format").exists()
+}
+
+/// Makes a result folder with an empty store, unless it is one already.
+pub fn make_result_folder(root: &Path) -> Result<()> {
     let marker = store(root).join("format");
     fs::create_dir_all(store(root)).map_err(Error::io(root))?;
     if !marker.exists() {

@@ -19,7 +19,7 @@ mod study;
 
 pub use arm::{Arm, Setup};
 pub use error::{Error, Result};
-pub use folder::write_whole;
+pub use folder::{is_result_folder, make_result_folder, write_whole};
 pub use plan::{Plan, PlannedProblem};
 pub use problem::Problem;
 pub use record::digest;

@@ -50,7 +50,7 @@ impl Plan {
 
     /// Records the plan in a result folder, in place of any other. The store keeps its runs.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        crate::folder::prepare(folder)?;
+        crate::folder::make_result_folder(folder)?;
         let path = Self::path(folder);
         let json = serde_json::to_string_pretty(self).map_err(|error| Error::Invalid(error.to_string()))?;
         write_whole(&path, |file| file.write_all(json.as_bytes()).map_err(Error::io(&path)))

@@ -108,7 +108,7 @@ impl<'a> Runner<'a> {
             format!("{} threads are more than the limit of {}", self.threads, Self::MAX_THREADS)
         })?;
         let store = match &self.folder {
-            Some(root) => folder::prepare(root).and_then(|()| Store::open(root))?,
+            Some(root) => folder::make_result_folder(root).and_then(|()| Store::open(root))?,
             None => Store::default(),
         };
         let to_do: Vec<bool> = jobs().map(|(key, _)| !store.is_done(key)).collect();

@@ -53,8 +53,21 @@ pub(crate) fn save_page(page: &Page, folder: &Path) -> Result<()> {
     files::write(&folder.join("report.html"), page.html().as_bytes())
 }
 
+/// Makes `folder` a result folder, unless it holds files of the user's that results would overwrite.
+pub fn claim(folder: &Path) -> Result<()> {
+    let taken = FILES.into_iter().chain(["figures", "slurm"]).find(|name| folder.join(name).exists());
+    match taken.filter(|_| !bo_study::is_result_folder(folder)) {
+        Some(name) => Err(Error::Invalid(format!(
+            "{} is not a result folder, and its `{name}` could be overwritten: choose another folder",
+            folder.display()
+        ))),
+        None => Ok(bo_study::make_result_folder(folder)?),
+    }
+}
+
 /// Makes `plan` the folder's study. What was written for another would pass for this one's, so it goes.
 pub(crate) fn adopt(plan: &Plan, folder: &Path) -> Result<()> {
+    claim(folder)?;
     match Plan::load(folder) {
         Ok(old) if old == *plan => return Ok(()),
         Ok(old) => {
@@ -66,7 +79,7 @@ pub(crate) fn adopt(plan: &Plan, folder: &Path) -> Result<()> {
                 }
             }
         }
-        // Saving refuses a folder of another format.
+        // The folder is new, or its plan is damaged.
         Err(_) => {}
     }
     Ok(plan.save(folder)?)

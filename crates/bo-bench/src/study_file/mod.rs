@@ -109,6 +109,10 @@ fn located(text: &str, offset: usize, reason: &str) -> Error {
     let shown: String = line.chars().filter(|c| !c.is_control()).take(160).collect();
     // These are serde's words for a key and for a name.
     let reason = reason.replace("unknown field", "unknown key").replace("unknown variant", "unknown name");
+    let in_stage = reason.starts_with("unknown key") && reason.contains("`until_stalled`");
+    let hint =
+        if in_stage { ". A part's settings follow its name: `design.dpp = { percentile = 5 }`" } else { "" };
+    let reason = reason + hint;
     Error::Invalid(match reason.strip_prefix("missing field") {
         Some(key) if offset == 0 => format!("the key{key} is missing"),
         _ => format!("line {}: {}\n    {shown}", before + 1, reason.replace("missing field", "missing key")),

@@ -59,6 +59,13 @@ pub(crate) fn lookup(
     if columns.is_empty() || columns.contains(&value) {
         return Err(fault("list the parameters' columns, without the value's, in `parameters`".into()));
     }
+    if let Some(column) = columns.iter().find(|&&column| table.rows.iter().all(|row| row[column].is_nan())) {
+        return Err(fault(format!(
+            "column {} holds no numbers, so it cannot be a parameter: replace its labels by numbers, or list the \
+             other columns in `parameters`",
+            column + 1
+        )));
+    }
     for (row, line) in table.rows.iter().zip(&table.lines) {
         if let Some(column) = columns.iter().find(|&&column| !row[column].is_finite()) {
             return Err(fault(format!(

@@ -65,6 +65,17 @@ fn a_changed_setting_reuses_only_what_it_leaves_alone() {
 }
 
 #[test]
+fn the_users_own_files_are_never_overwritten() {
+    let scratch = Scratch::with_study(&random_search(1));
+    scratch.run("run study.toml --out shard --shard 0/1");
+    scratch.write("summary.csv", "mine");
+    for command in ["run study.toml --out .", "merge . shard", "paper morar --out ."] {
+        assert_has(&scratch.expect(1, command), "`summary.csv` could be overwritten");
+    }
+    assert_eq!(scratch.read("summary.csv"), "mine");
+}
+
+#[test]
 fn a_folder_of_format_1_opens_in_every_release() {
     let scratch = Scratch::with_study("");
     std::fs::create_dir_all(scratch.path("out/store")).unwrap();

@@ -49,6 +49,8 @@ fn a_table_is_a_problem_and_names_stay_text() {
         &scratch.expect(1, "run study.toml --out out"),
         "unknown column `Yield`, expected one of: t, p, y",
     );
+    scratch.write("grid.csv", "solvent,t,yield\nwater,1,0.5\nethanol,2,0.7\n");
+    assert_has(&scratch.expect(1, "run study.toml --out out"), "column 1 holds no numbers");
     scratch.write("grid.csv", &table.replace("1,2,", "1,,"));
     assert_has(&scratch.expect(1, "run study.toml --out out"), "line 3 has no number in column 2");
 }

@@ -39,6 +39,8 @@ fn mistakes_are_named_with_their_line_and_the_choices() {
         ("\"ei\"", "'ei', surrogate.forest = { trees = 9999999999999 }", "`trees` must be from 1 to 100000"),
         ("\"ei\"", "'ei', maximizer.evolution = { offspring = 0 }", "`offspring` must be from 1"),
         ("\"ei\"", "{ ucb = { width = -1 } }", "`width`"),
+        ("\"random\"", "'dpp', percentile = 5", "`design.dpp = { percentile = 5 }`"),
+        ("\"ei\"", "'ei', maximizer.multi-start = { candidates = 0 }", "`candidates` must be from 1"),
         ("\"default\"", "\"gp\"", "two arms are named `gp`"),
     ];
     for (old, new, expected) in mistakes {

@@ -51,6 +51,7 @@ impl Results {
         let headline = if plan.stop_at_gap.is_some() { Metric::CumulativeGap } else { Metric::FinalGap };
         let bootstrap = Bootstrap::new(plan.seed.derive("bootstrap"));
         let (mut problems, mut comparisons, mut instruction_sets) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let as_rank = |mean: Interval| mean.within(1.0, plan.arms.len() as f64);
         // For each arm, problem and seed.
         let mut all_ranks = vec![Vec::new(); plan.arms.len()];
 
@@ -67,7 +68,8 @@ impl Results {
                 comparisons.extend(differences.compare(Some(p), metric, [a, b], &plan)?);
             }
             let by_arm = rank_arms(&scores, headline);
-            let ranks = by_arm.iter().map(|ranks| bootstrap.mean(ranks)).collect::<Result<_>>()?;
+            let ranks =
+                by_arm.iter().map(|ranks| bootstrap.mean(ranks).map(as_rank)).collect::<Result<_>>()?;
             all_ranks.iter_mut().zip(by_arm).for_each(|(all, ranks)| all.push(ranks));
             problems.push(ProblemSummary { stand_in_optimum, arms, ranks });
         }
@@ -76,7 +78,8 @@ impl Results {
             comparisons.extend(differences.compare(None, headline, [a, b], &plan)?);
         }
         comparison::adjust(&mut comparisons);
-        let ranks = all_ranks.iter().map(|ranks| bootstrap.pooled(ranks)).collect::<Result<_>>()?;
+        let ranks =
+            all_ranks.iter().map(|ranks| bootstrap.pooled(ranks).map(as_rank)).collect::<Result<_>>()?;
         Ok(Analysis { plan, headline, problems, ranks, comparisons, instruction_sets })
     }
 

@@ -97,6 +97,9 @@ pub(super) fn summarize(
             Metric::ALL.map(|metric| bootstrap.mean(&column(metric))).into_iter().collect::<Result<_>>()?;
         summary.median_final_gap = Some(Data::new(column(Metric::FinalGap)).median());
         summary.curve = bootstrap.curve(&curves)?;
+        for gap in summary.means.iter_mut().chain(&mut summary.curve) {
+            *gap = gap.within(0.0, f64::INFINITY);
+        }
         summary.best = Some(bootstrap.mean(&bests)?);
     }
     Ok((summary, scores))

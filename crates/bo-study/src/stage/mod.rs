@@ -146,9 +146,9 @@ impl Stage {
             Some(Surrogate::Forest(forest)) => Box::new(forest),
             Some(Surrogate::Gp) | None => Box::new(self.gp(protocol, goal)?),
         };
-        let maximizer = self.maximizer.unwrap_or_else(|| Maximizer::MultiStart(protocol.maximizer()));
+        let maximizer = self.maximizer.map_or_else(|| Box::new(protocol.maximizer()) as _, Maximizer::build);
         let acquisition = self.acquisition.unwrap_or(Acquisition::Ei);
-        Ok(Box::new(ModelStep::new(surrogate, acquisition.build(), maximizer.build())))
+        Ok(Box::new(ModelStep::new(surrogate, acquisition.build(), maximizer)))
     }
 
     fn gp(&self, protocol: Protocol, goal: Goal) -> bo_optimizer::Result<GpSurrogate> {

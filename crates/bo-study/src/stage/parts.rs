@@ -105,11 +105,16 @@ impl Surrogate {
 
 /// A search for the acquisition's peak.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Maximizer {
     /// Many candidates, then gradient runs from the best.
-    MultiStart(MultiStart),
+    MultiStart {
+        /// How many points are scored first, a quarter of them near the best trial.
+        candidates: Option<usize>,
+        /// How many gradient runs follow.
+        runs: Option<usize>,
+    },
     /// An evolutionary search.
     Evolution(Evolution),
     /// Every point of a finite space.
@@ -119,11 +124,10 @@ pub enum Maximizer {
 impl Maximizer {
     pub(super) fn check(self) -> Result<(), String> {
         match self {
-            Self::MultiStart(MultiStart { candidates: Candidates::Random { uniform, nearby }, runs }) => {
-                check_counts(1, [("uniform", uniform)])
-                    .and(check_counts(0, [("nearby", nearby), ("runs", runs)]))
+            Self::MultiStart { candidates, runs } => {
+                check_counts(1, [("candidates", candidates.unwrap_or(1))])
+                    .and(check_counts(0, [("runs", runs.unwrap_or(0))]))
             }
-            Self::MultiStart(MultiStart { runs, .. }) => check_counts(0, [("runs", runs)]),
             Self::Evolution(Evolution { parents, offspring, generations }) => check_counts(
                 1,
                 [("parents", parents), ("offspring", offspring), ("generations", generations)],
@@ -134,7 +138,15 @@ impl Maximizer {
 
     pub(super) fn build(self) -> Box<dyn bo_optimizer::Maximizer> {
         match self {
-            Self::MultiStart(search) => Box::new(search),
+            Self::MultiStart { candidates, runs } => {
+                let default = MultiStart::default();
+                let random =
+                    |count: usize| Candidates::Random { uniform: count - count / 4, nearby: count / 4 };
+                Box::new(MultiStart {
+                    candidates: candidates.map_or(default.candidates, random),
+                    runs: runs.unwrap_or(default.runs),
+                })
+            }
             Self::Evolution(search) => Box::new(search),
             Self::Exhaustive => Box::new(Exhaustive),
         }

@@ -19,6 +19,16 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// Cuts the ends to the values that the quantity can take. No interval stays no interval.
+    #[must_use]
+    pub fn within(self, least: f64, most: f64) -> Self {
+        if self.low.is_finite() {
+            Self { low: self.low.max(least), high: self.high.min(most), ..self }
+        } else {
+            self
+        }
+    }
+
     /// Whether the whole interval lies on one side of zero.
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0

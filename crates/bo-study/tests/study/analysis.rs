@@ -70,3 +70,12 @@ fn a_wrong_optimum_is_pointed_out() {
     let analysis = analyze(Study::new(1).seeds(2).problem(problem).arm(scripted("a", &[0.25])));
     assert!(analysis.verdict()[1].starts_with("On p, 2 runs did better than the stated optimum."));
 }
+
+#[test]
+fn wide_intervals_keep_to_possible_gaps_and_ranks() {
+    let arm = Arm::new("a", |setup| Ok::<_, String>(Script(vec![setup.seed as f64])));
+    let analysis = analyze(Study::new(1).seeds(2).problem(identity("p")).arms([arm, scripted("b", &[0.5])]));
+    let arm = &analysis.problems[0].arms[0];
+    assert_eq!([arm.curve[0].low, arm.mean(Metric::FinalGap).unwrap().low], [0.0; 2]);
+    assert_eq!(analysis.ranks[0].to_string(), "1.50 [1.00, 2.00]");
+}
