@@ -58,7 +58,8 @@ pub(super) fn run(options: &Options) -> Result<String> {
             changes.push(change.pooled);
         }
         let caption = format!(
-            "The {name} protocol, {} seeds on each of 3 problems. The intervals against random hold together at 95%.",
+            "The {name} protocol, {} seeds on each of 3 problems.\n\
+             The change against random is a geometric mean over the problems. Its intervals hold together at 95%.",
             lab.seeds
         );
         report.table(table, caption);

@@ -29,7 +29,7 @@ pub(super) fn gamma(options: &Options) -> Result<String> {
 
     let mut report = Report::new("How γ changes the ranking of designs", Key::Problem);
     report.paragraph(
-        "The thesis's figure 3.7 finds that every γ from 1e-7 to 1e-2 ranks designs alike, and it uses 1e-5. \
+        "The thesis's figure 3.7 scans γ from 1e-7 to 1e-2 for a range that ranks designs alike, and it uses 1e-5. \
          As there, 10,000 random sets of 10 points of a 100 × 100 grid are ranked by ln det exp(−γ |x − y|²).",
     );
     let rows = names.clone().zip(correlations.row_iter()).map(|(name, row)| {

@@ -6,7 +6,7 @@ use super::lab::Lab;
 use super::method::matern;
 use crate::{Error, Result};
 use bo_core::{Objective, Points};
-use bo_gp::{Data, Fit, Gp, Hyperparameters, Kernel};
+use bo_gp::{Data, Gp, Hyperparameters, Kernel};
 use bo_optimizer::Protocol;
 use bo_testfns::Problem;
 use serde::{Deserialize, Serialize};
@@ -104,19 +104,20 @@ fn nested_fits(
     kernel: &Kernel,
     sizes: &[usize],
 ) -> Result<Vec<Scales>> {
-    const PILOT: usize = 400;
+    const PILOT: usize = 300;
     let (problem, seed) = instance(problem, number)?;
     let sample = |size: usize| {
         let (space, mut rng) = (problem.space(), seed.derive("large sample").rng());
         observe(&problem, &Points::from_rows(space.dim(), (0..size).map(|_| space.sample(&mut rng)))?)
     };
     let standard = Protocol::Standard.fit(kernel.clone());
-    let mut last = Scales::of(standard.run(sample(PILOT)?))?;
-    let fit =
-        Fit { coordinates: standard.coordinates, descent: standard.descent, ..protocol.fit(kernel.clone()) };
-    let next = |&size: &usize| {
-        last = Scales::of(fit.run_from(sample(size)?, &last.hyperparameters(kernel.clone())))?;
-        Ok(last)
-    };
-    sizes.iter().map(next).collect()
+    let mut fit = protocol.fit(kernel.clone());
+    if protocol != Protocol::Standard {
+        let pilot = Scales::of(standard.run(sample(PILOT)?))?;
+        (fit.terms[0].lengthscale.start, fit.terms[0].outputscale.start) =
+            (pilot.lengthscale, pilot.outputscale);
+        (fit.coordinates, fit.descent) = (standard.coordinates, standard.descent);
+    }
+    let mut fit = fit.warm(usize::MAX);
+    sizes.iter().map(|&size| Scales::of(fit.run(sample(size)?))).collect()
 }
