@@ -1,11 +1,11 @@
 //! The thesis's comparison of two designs, on any cases and with any methods.
 
 use super::case::Case;
-use super::fits::Fits;
+use super::fits::{Fits, is_near};
 use super::lab::Lab;
 use super::method::{Method, PROTOCOLS, protocol_name};
 use super::paired::winner;
-use super::report::{Key, PROTOCOL_TERMS, Report, TERMS, labels, show};
+use super::report::{Key, PROTOCOL_TERMS, Report, TERMS, labels, show, show_share};
 use super::search::Searches;
 use super::tables::{FIT_TERMS, FitStatistics, SearchStatistics};
 use super::{plots, published};
@@ -44,12 +44,16 @@ impl Contrast<'_> {
         report
             .paragraph(format!("{TERMS} Over several problems, PCOG is a geometric mean. {PROTOCOL_TERMS}"));
         self.summarize(&mut report, lab.seeds, &searches);
-        for (runs, statistics) in &fits {
-            let (name, difference) = (protocol_name(runs.protocol), statistics.error_difference.pooled);
+        for (runs, FitStatistics { near, .. }) in &fits {
+            // Errors have no upper bound, so their mean over unlike functions would speak only of the worst.
+            let misses = runs.average(|fit, optimal| f64::from(!is_near(fit, optimal))).difference()?;
             report.verdict(format!(
-                "At learning the lengthscale under the {name} protocol, {}: error of the 5th less the 95th, {} points.",
-                winner(difference),
-                show(difference)
+                "At learning the lengthscale under the {} protocol, {}:\n\
+                 {} of fits are within a factor of 3 from the 5th percentile, and {} from the 95th.",
+                protocol_name(runs.protocol),
+                winner(misses.pooled),
+                show_share(near[0].pooled),
+                show_share(near[1].pooled)
             ));
         }
         for of_protocol in searches.chunks(self.methods.len()) {

@@ -87,9 +87,14 @@ impl Fits {
         self.average(|fit, _| f64::from(fit.lengthscale < STUCK))
     }
 
-    /// The share of fits within a factor of 3 of the optimal lengthscale. Unlike the error, it judges each fit by
-    /// itself, so that a long lengthscale cannot make up for a short one.
+    /// The share of fits that are [near](is_near). Unlike the error, it judges each fit by itself, so that a long
+    /// lengthscale cannot make up for a short one.
     pub(super) fn near(&self) -> Paired {
-        self.average(|fit, optimal| f64::from((1.0 / 3.0..=3.0).contains(&(fit.lengthscale / optimal))))
+        self.average(|fit, optimal| f64::from(is_near(fit, optimal)))
     }
+}
+
+/// Whether a fit is within a factor of 3 of the optimal lengthscale.
+pub(super) fn is_near(fit: Scales, optimal: f64) -> bool {
+    (1.0 / 3.0..=3.0).contains(&(fit.lengthscale / optimal))
 }
