@@ -15,7 +15,8 @@ impl Acquisition for WorthwhileImprovement {
 }
 
 fn main() -> bo_optimizer::Result<()> {
-    let step = ModelStep::new(GpSurrogate::default(), WorthwhileImprovement { margin: 0.01 }, MultiStart::default());
+    let step =
+        ModelStep::new(GpSurrogate::default(), WorthwhileImprovement { margin: 0.01 }, MultiStart::default());
     let schedule = Schedule::new().stage(Length::Count(5), Design::Sobol).stage(Length::Rest, step);
     let mut optimizer = Optimizer::new(Space::from_bounds(&[(2.7, 7.5)])?).strategy(schedule);
 

@@ -11,7 +11,7 @@ use bo_gp::descent::{Descent, Position};
 use bo_gp::{Data, Gp, Hyperparameters, Kernel, Sensitivity, Term};
 use nalgebra::DMatrix;
 
-const DESCENT: Descent = Descent { tolerance: 5e-3, max_evaluations: 80, first_step: 1.0, max_step: 3.0 };
+const DESCENT: Descent = Descent { tolerance: 2e-3, max_evaluations: 80, first_step: 1.0, max_step: 3.0 };
 
 /// The noise is at least this share of the stationary kernel's variance, which keeps the covariance definite.
 const ROUNDING: f64 = 1e-14;

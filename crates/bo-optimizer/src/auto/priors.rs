@@ -76,7 +76,7 @@ impl Hypothesis {
             length: Unknown::log(1.0, 1.1, 0.02, 30.0),
             linear: Unknown::log(0.5, 2.0, 1e-6, 1e4),
             // The bowl and the metric explain most curvature with fewer unknowns.
-            quadratic: Unknown::log(0.03, 3.0, 1e-10, 1e4),
+            quadratic: Unknown::log(0.007, 3.0, 1e-10, 1e4),
             bowl: Unknown::log(0.5, 1.3, 1e-9, 1e3),
             noise: Unknown::noise(1e-6, 1e-2, 1e-12),
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),

@@ -6,7 +6,7 @@ use crate::{Context, Design, Points, Result};
 
 /// The number of trials in the first design. The bowl lets the model work from very few.
 pub(super) fn size(dim: usize) -> usize {
-    6 + dim.min(10) / 2
+    5 + dim.min(10) / 2
 }
 
 /// A point near the centre, and then a maximin Latin hypercube in the middle of the box.

@@ -135,8 +135,7 @@ fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
         return Err(bo_cli::Error::Setting(format!(
             "the command has {stray}, which is no parameter, and lacks {}",
             unused.join(", ")
-        ))
-        .into());
+        )));
     }
     if !unused.is_empty() {
         say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
