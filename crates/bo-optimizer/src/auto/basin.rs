@@ -9,8 +9,8 @@ use crate::{Result, Space};
 use nalgebra::{DMatrix, DVector};
 
 /// A basin's bottom is found when d + 1 other results lie within this share of the progress so far.
-pub(super) const PRECISION: f64 = 1e-6;
-/// Those results must also lie this close, per input, or else agree 10,000 times better: a long, flat valley is
+pub(super) const PRECISION: f64 = 1e-5;
+/// Those results must also lie this close, per input, or else agree 100,000 times better: a long, flat valley is
 /// no bottom.
 const BOTTOM_RADIUS: f64 = 0.005;
 /// A result starts a basin of its own if every better one is this far away, per input.
@@ -47,7 +47,7 @@ impl<'a> Basin<'a> {
             members.truncate((7 * dim + 6).min(150));
             let at_bottom = members.iter().filter(|&&i| {
                 (losses[i] - losses[centre]).abs()
-                    < PRECISION * if distance(i) < BOTTOM_RADIUS { 1.0 } else { 1e-4 }
+                    < PRECISION * if distance(i) < BOTTOM_RADIUS { 1.0 } else { 1e-5 }
             });
             let is_exhausted = at_bottom.count() > dim + 1;
             (members.len() > 2).then_some(Self { evidence, members, is_exhausted })

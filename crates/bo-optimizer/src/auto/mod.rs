@@ -24,6 +24,8 @@ const GLOBAL_SHARES: [f64; 2] = [0.9, 0.25];
 const CLOSE_UP: f64 = 0.4;
 /// If the noise is more than this share of a basin's spread, the global model, with all the data, does better.
 const NOISY: f64 = 0.1;
+/// Once the best basin is exhausted, a global step seeks to beat it by this share of the losses' spread.
+const AMBITION: f64 = 0.1;
 /// A parameter with no more values than this has no fine structure for a local step to find.
 const COARSE_LEVELS: u64 = 30;
 
@@ -89,7 +91,10 @@ impl Models {
         };
         let zoom = if context.step_seed("zoom").value().is_multiple_of(2) { CLOSE_UP } else { 1.0 };
         // A confident model's expected gain understates the real one by orders of magnitude.
-        Ok(view.propose(context, zoom)?.filter(|(_, gain)| *gain > 1e-5 * PRECISION).map(|(point, _)| point))
+        Ok(view
+            .propose(context, zoom, 0.0)?
+            .filter(|(_, gain)| *gain > 1e-6 * PRECISION)
+            .map(|(point, _)| point))
     }
 
     fn global_step(&mut self, context: &Context) -> Result<Vec<f64>> {
@@ -97,16 +102,12 @@ impl Models {
             Some(view) => view,
             None => self.global.insert(View::global(context.space, &self.evidence)?),
         };
-        let Some((point, gain)) = view.propose(context, 1.0)? else {
-            return start::furthest_point(context, &self.evidence);
-        };
-        // With the best basin exhausted, a model that promises nothing elsewhere may just be wrong.
-        if gain < 100.0 * PRECISION
-            && Basin::all(&self.evidence).next().is_some_and(|basin| basin.is_exhausted)
-        {
-            return start::furthest_point(context, &self.evidence);
+        // With the best basin exhausted, only a real improvement counts, and a model that promises none may be wrong.
+        let is_exhausted = Basin::all(&self.evidence).next().is_some_and(|basin| basin.is_exhausted);
+        match view.propose(context, 1.0, if is_exhausted { AMBITION } else { 0.0 })? {
+            Some((point, gain)) if !is_exhausted || gain > 10.0 * PRECISION => Ok(point),
+            _ => start::furthest_point(context, &self.evidence),
         }
-        Ok(point)
     }
 }
 

@@ -83,12 +83,14 @@ impl View {
     }
 
     /// The point of greatest expected improvement in the region scaled by `zoom`, and that improvement as a loss.
-    pub fn propose(&self, context: &Context, zoom: f64) -> Result<Option<(Vec<f64>, f64)>> {
+    ///
+    /// An improvement counts beyond `ambition`, in standard deviations of the warped losses.
+    pub fn propose(&self, context: &Context, zoom: f64, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
         let mut model = self.model.clone();
         let left = context.budget.map_or(0, |budget| budget.saturating_sub(context.history.len()));
         let margin =
             if (1..=CLOSING_STEPS).contains(&left) { -model.noise() } else { noise_margin(model.noise()) };
-        let best = context.allow_for_pending(&mut model, self.best)? - margin;
+        let best = context.allow_for_pending(&mut model, self.best)? - margin - ambition;
 
         let mut region = self.region.clone();
         region.bounds.iter_mut().for_each(|(low, high)| (*low, *high) = (zoom * *low, zoom * *high));
