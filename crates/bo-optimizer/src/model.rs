@@ -108,8 +108,7 @@ impl Model {
         self.best_trial
     }
 
-    /// The feasible point, tried or not, whose predicted result is best. It lies nearer to a result than to any
-    /// failure.
+    /// The feasible point, tried or not, whose predicted result is best, away from failures.
     pub fn optimum(&self) -> Result<(Vec<f64>, Belief)> {
         let (point, prediction) = self.maximize(&ConfidenceBound { width: 0.0 })?;
         Ok((point, self.belief(prediction)))

@@ -128,3 +128,30 @@ fn a_confident_model_does_not_put_a_batch_on_one_spot() {
     assert!((0..12).all(|i| (0..i).all(|j| squared_distance(&batch[i], &batch[j]) > 1e-5)));
     assert!(batch.iter().filter(|x| squared_distance(x, &[0.62, 0.35]) < 4e-4).count() <= 4);
 }
+
+#[test]
+fn a_trend_into_a_failing_region_wastes_a_minority_of_trials() {
+    let runs = (0..4).map(|seed| {
+        run(Optimizer::new(cube(2)).seed(seed).budget(40), 40, |x| {
+            if x[0] > 0.7 { f64::NAN } else { -3.0 * x[0] - x[1] }
+        })
+    });
+    let (results, losses): (Vec<_>, Vec<_>) =
+        runs.map(|optimizer| (optimizer.history().results().count(), least(&optimizer))).unzip();
+    assert!(
+        results.iter().sum::<usize>() > 96 && losses.iter().all(|&loss| loss < -3.0),
+        "{results:?} {losses:?}"
+    );
+}
+
+#[test]
+fn failures_by_chance_do_not_stop_it() {
+    let runs = (0..8).map(|seed| {
+        let mut rng = Seed::new(seed).rng();
+        least(&run(Optimizer::new(cube(4)).seed(seed).budget(60), 60, |x| {
+            if rng.random_bool(0.25) { f64::NAN } else { bowl(x) + bowl(&x[2..]) }
+        }))
+    });
+    let losses: Vec<_> = runs.collect();
+    assert!(losses.iter().all(|&loss| loss < 1e-4), "{losses:?}");
+}
