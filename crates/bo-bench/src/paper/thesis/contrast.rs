@@ -4,13 +4,14 @@ use super::case::Case;
 use super::fits::{Fits, is_near};
 use super::lab::Lab;
 use super::method::{Method, PROTOCOLS, protocol_name};
-use super::paired::winner;
+use super::paired::{Estimate, winner};
 use super::report::{Key, PROTOCOL_TERMS, Report, TERMS, labels, show, show_share};
 use super::search::Searches;
 use super::tables::{FIT_TERMS, FitStatistics, SearchStatistics};
 use super::{plots, published};
 use crate::Result;
 use bo_report::{Figure, Plot, Table};
+use bo_study::stats::Interval;
 
 /// The 5th against the 95th percentile, under both protocols.
 pub(super) struct Contrast<'a> {
@@ -79,15 +80,19 @@ impl Contrast<'_> {
             ),
         );
         let panel = |searches: &[(Searches, SearchStatistics)]| {
-            let plot = Plot::new().y_categories(labels(&self.cases)).x_label("PCOG (%)").vline(0.0, "");
+            let plot = Plot::new()
+                .y_categories(labels(&self.cases))
+                .x_label("COG, 5th / 95th")
+                .vline(1.0, "")
+                .log_x();
             let plot = plot.title(protocol_name(searches[0].0.protocol));
             let series = searches
                 .iter()
-                .map(|(runs, found)| plots::forest(runs.method.to_string(), &found.pcog.all()));
+                .map(|(runs, found)| plots::forest(runs.method.to_string(), &ratios(&found.pcog)));
             series.fold(plot, Plot::series)
         };
         let figure = Figure::grid(2, searches.chunks(self.methods.len()).map(panel));
-        report.figure("pcog", figure, "What the diverse design gains on each problem.");
+        report.figure("pcog", figure, "PCOG as a ratio, cut off at 0.01 and 100. Above 1, diversity helps.");
     }
 
     fn show_searches(&self, report: &mut Report, searches: &[(Searches, SearchStatistics)]) -> Result<()> {
@@ -126,4 +131,11 @@ impl Contrast<'_> {
                 .details(statistics.table(&self.cases, runs), format!("Fits under the {protocol} protocol."));
         }
     }
+}
+
+/// With few seeds an interval can span many powers of ten, which would hide all the others.
+fn ratios(pcog: &Estimate) -> Vec<Interval> {
+    let ratio = |percent: f64| (1.0 + percent / 100.0).clamp(0.01, 100.0);
+    let ratios = |i: Interval| Interval { value: ratio(i.value), low: ratio(i.low), high: ratio(i.high) };
+    pcog.all().into_iter().map(ratios).collect()
 }
