@@ -50,7 +50,8 @@ pub struct TermFit {
 impl TermFit {
     /// One lengthscale per input, wide bounds and no priors.
     pub fn new(kernel: Kernel) -> Self {
-        let (outputscale, lengthscale) = (Estimate::free(1.0, 1e-6, 1e6), Estimate::free(0.5, 1e-4, 1e4));
+        // Many results of a very smooth function are best explained by a huge variance with long lengthscales.
+        let (outputscale, lengthscale) = (Estimate::free(1.0, 1e-6, 1e10), Estimate::free(0.5, 1e-4, 1e4));
         Self { kernel, outputscale, lengthscale, per_input: true, pooling: None }
     }
 }

@@ -82,3 +82,12 @@ fn the_number_of_threads_does_not_matter() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn exact_polynomials_are_interpolated_closely() {
+    let (x, probes, polynomial) = (points(60, 7), points(20, 8), |x: &[f64]| x[0] * x[0] + 2.0 * x[1] - x[2]);
+    let gp = Gp::fit(x.clone(), x.iter().map(polynomial).collect()).unwrap();
+    for (point, prediction) in probes.iter().zip(gp.predict(&probes).unwrap()) {
+        assert!((prediction.mean - polynomial(point)).abs() < 2e-3, "{prediction:?}");
+    }
+}
