@@ -2,7 +2,7 @@
 
 use super::case::{ARMS, Case, band, instance};
 use super::lab::Lab;
-use super::method::matern;
+use super::method::{PROTOCOLS, matern};
 use super::paired::{Paired, mean};
 use super::scales::{Scales, observe};
 use crate::{Error, Result};
@@ -38,27 +38,32 @@ impl Lab<'_> {
     /// On every instance, fits ten designs at the 5th percentile of diversity and ten at the 95th.
     pub fn fit(&self, cases: &[Case], protocol: Protocol) -> Result<Fits> {
         let optimal = self.optimal(cases, protocol, nu(protocol))?;
-        let job = |case: &Case, number| (case.problem.clone(), number, case.size, case.gamma(), protocol);
+        let job = |case: &Case, number| (case.problem.clone(), number, case.size, case.gamma());
         let jobs: Vec<_> =
             (0..self.seeds).flat_map(|number| cases.iter().map(move |case| job(case, number))).collect();
-        let done = self.map("fits to designs", &jobs, |&(ref problem, number, size, gamma, protocol)| {
-            let (problem, seed) = instance(problem, number)?;
-            let mut ranker = Ranker::new(size).seed(seed.derive("ranking").value());
-            ranker.gamma = gamma;
-            let ranked = RankedDesigns::new(problem.space(), &Points::new(problem.space().dim()), ranker)
-                .map_err(Error::experiment)?;
-            let fit = protocol.fit(matern(nu(protocol))?);
-            let [less, more] = ARMS.map(|(name, percentile)| -> Result<Vec<Scales>> {
-                let (low, high) = band(percentile);
-                let band = Band::new(low, high).map_err(Error::experiment)?;
-                let designs = ranked.draw(band, DESIGNS, seed.derive(name)).map_err(Error::experiment)?;
-                designs.iter().map(|design| Scales::of(fit.run(observe(&problem, design)?))).collect()
-            });
-            Ok([less?, more?])
+        let done = self.map("fits to designs", &jobs, |&(ref problem, number, size, gamma)| {
+            fit_designs(problem, number, size, gamma)
         })?;
-        let of_case = |case| done.iter().skip(case).step_by(cases.len()).cloned().collect();
-        Ok(Fits { protocol, optimal, fits: (0..cases.len()).map(of_case).collect() })
+        let wanted = usize::from(protocol == PROTOCOLS[1]);
+        let of_case = |case| done.iter().skip(case).step_by(cases.len()).map(|fits| fits[wanted].clone());
+        Ok(Fits { protocol, optimal, fits: (0..cases.len()).map(|case| of_case(case).collect()).collect() })
     }
+}
+
+/// By protocol and arm, the fits to one instance's designs. The protocols share a job, because ranking the designs
+/// costs more than fitting them.
+fn fit_designs(problem: &str, number: u64, size: usize, gamma: Option<f64>) -> Result<Vec<[Vec<Scales>; 2]>> {
+    let (problem, seed) = instance(problem, number)?;
+    let (space, mut ranker) = (problem.space(), Ranker::new(size).seed(seed.derive("ranking").value()));
+    ranker.gamma = gamma;
+    let ranked = RankedDesigns::new(space, &Points::new(space.dim()), ranker).map_err(Error::experiment)?;
+    let fits = |protocol: Protocol, (arm, percentile): (&str, f64)| -> Result<Vec<Scales>> {
+        let ((low, high), fit) = (band(percentile), protocol.fit(matern(nu(protocol))?));
+        let band = Band::new(low, high).map_err(Error::experiment)?;
+        let designs = ranked.draw(band, DESIGNS, seed.derive(arm)).map_err(Error::experiment)?;
+        designs.iter().map(|design| Scales::of(fit.run(observe(&problem, design)?))).collect()
+    };
+    PROTOCOLS.into_iter().map(|protocol| Ok([fits(protocol, ARMS[0])?, fits(protocol, ARMS[1])?])).collect()
 }
 
 impl Fits {
