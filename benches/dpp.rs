@@ -1,9 +1,7 @@
 //! The ranked DPP beside the exact k-DPP. Set `RAYON_NUM_THREADS=1` to compare with one-core peers.
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
-use nalgebra::DMatrix;
-use rand::SeedableRng;
-use ranked_dpp::{Band, Cloud, Dpp, Grid, Ranker, Rng};
+use ranked_dpp::{Band, Cloud, DMatrix, Dpp, Grid, Ranker, Rng, SeedableRng};
 use std::hint::black_box;
 use std::time::Duration;
 

@@ -4,24 +4,6 @@ use pulp::bytemuck::cast;
 use pulp::{Arch, Simd, WithSimd};
 use std::f64::consts::LOG2_E;
 
-/// The name of the instruction set in use. Rounding, and so a run's trajectory, may differ between sets.
-pub fn instruction_set() -> String {
-    let architecture = std::env::consts::ARCH;
-    // faer's matrix products use AVX-512 where there is one, whatever pulp chooses.
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
-        return format!("{architecture}-avx512");
-    }
-    let vectors = match Arch::new() {
-        Arch::Scalar => "scalar",
-        #[allow(unreachable_patterns, reason = "some targets have no vector variant")]
-        _ if cfg!(target_arch = "aarch64") => "neon",
-        #[allow(unreachable_patterns, reason = "some targets have no vector variant")]
-        _ => "avx2",
-    };
-    format!("{architecture}-{vectors}")
-}
-
 /// eˣ in each lane, for x ≤ 0, to about one ulp. Results below 1e-150 are zero.
 ///
 /// The cut-off keeps products of two results clear of subnormal numbers, which are very slow.
