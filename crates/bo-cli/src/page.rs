@@ -28,8 +28,8 @@ impl Analysis {
                 "importance",
                 self.importances(findings),
                 format!(
-                    "How much the predicted {name} changes, across the whole space, when one parameter is set \
-                     at random. Interactions count for each parameter in them.{giving_way}"
+                    "How much the predicted {name} changes, over the ranges that the rows cover, when one \
+                     parameter is set at random. Interactions count for each parameter in them.{giving_way}"
                 ),
             )
             .heading("Effects")

@@ -23,7 +23,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Each job holds four pipe ends, and a process may often have only 1,024 files open.
+    /// Each job holds six pipe ends, and a process may often have only 1,024 files open.
     pub const MAX_JOBS: usize = 128;
 
     /// One job at a time, which may fail five times from the first.
