@@ -46,6 +46,14 @@ impl Parameter {
         Self { name: name.into(), domain: Domain::Levels(values.into_iter().collect()) }
     }
 
+    /// One of the different numbers among `values`, which may repeat.
+    pub fn levels_among(name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
+        let mut levels: Vec<f64> = values.into_iter().collect();
+        levels.sort_by(f64::total_cmp);
+        levels.dedup();
+        Self::levels(name, levels)
+    }
+
     /// One of the listed labels.
     pub fn choice(name: impl Into<String>, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { name: name.into(), domain: Domain::Choice(labels.into_iter().map(Into::into).collect()) }

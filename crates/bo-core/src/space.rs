@@ -57,27 +57,29 @@ impl Space {
     /// Only the given rows. Each column becomes a parameter whose levels are the values found in it.
     pub fn from_table(names: &[impl AsRef<str>], rows: &Points) -> Result<Self> {
         Error::check_dimension(names.len(), rows.dim())?;
-        let column = |j: usize| {
-            let mut levels: Vec<f64> = rows.iter().map(|row| row[j]).collect();
-            levels.sort_by(f64::total_cmp);
-            levels.dedup();
-            Parameter::levels(names[j].as_ref(), levels)
-        };
-        Self::new((0..rows.dim()).map(column).collect())?.restricted_to(rows)
+        let column = |j: usize| Parameter::levels_among(names[j].as_ref(), rows.iter().map(|row| row[j]));
+        Self::from_rows((0..rows.dim()).map(column).collect(), rows)
     }
 
-    fn restricted_to(mut self, rows: &Points) -> Result<Self> {
-        let (mut table, mut seen) = (Points::new(self.dim()), PointSet::default());
+    /// Only the given rows, each of which must hold values that the parameters can take.
+    pub fn from_rows(parameters: Vec<Parameter>, rows: &Points) -> Result<Self> {
+        let mut space = Self::new(parameters)?;
+        let (mut table, mut seen) = (Points::new(space.dim()), PointSet::default());
         for row in rows.iter().filter(|row| seen.insert(row)) {
-            table.push(&self.encode(row)?);
+            let unit = space.encode(row)?;
+            if let Some(j) = (0..unit.len()).find(|&j| space.axes[j].snap(unit[j]) != unit[j]) {
+                let name = space.parameters[j].name.clone();
+                return Err(Error::Value { name, value: row[j], reason: "it is off its range or its steps" });
+            }
+            table.push(&unit);
         }
         if table.is_empty() {
             return Err(Error::EmptySpace);
         }
-        if self.grid_size() != Some(table.len() as u64) {
-            self.table = Some(table);
+        if space.grid_size() != Some(table.len() as u64) {
+            space.table = Some(table);
         }
-        Ok(self)
+        Ok(space)
     }
 
     /// Keeps only the points that also meet these constraints. It is an error if there are none.

@@ -80,3 +80,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn listed_rows_must_suit_their_parameters() {
+    let parameters = vec![Parameter::choice("solvent", ["water", "oil"]), Parameter::integer("hours", 1, 3)];
+    let space = |row| Space::from_rows(parameters.clone(), &Points::from_rows(2, [[0.0, 1.0], row]).unwrap());
+    assert_eq!(space([1.0, 3.0]).unwrap().enumerate(6).unwrap().len(), 2);
+    assert!([[2.0, 1.0], [1.0, 1.5], [1.0, 4.0]].into_iter().all(|row| space(row).is_err()));
+}

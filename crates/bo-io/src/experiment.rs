@@ -1,4 +1,4 @@
-use crate::{Error, Result, read_file, space_file};
+use crate::{Result, read_text, space_file};
 use bo_core::{Goal, Space};
 use std::path::Path;
 
@@ -16,9 +16,7 @@ pub struct Experiment {
 impl Experiment {
     /// Reads a space file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let text = String::from_utf8(read_file(path.as_ref())?);
-        let text = text.map_err(|_| Error::file("it is not UTF-8 text: save it with that encoding"));
-        text.and_then(|text| Self::parse(&text)).map_err(|error| error.of(path.as_ref()))
+        Self::parse(&read_text(path.as_ref())?).map_err(|error| error.of(path.as_ref()))
     }
 
     /// Reads the text of a space file.

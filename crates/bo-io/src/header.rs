@@ -58,7 +58,7 @@ impl<'a> Header<'a> {
 }
 
 /// For each name, the columns that spell it exactly or, failing that, loosely.
-fn matching_columns(record: &Record, index: &Names, count: usize) -> Vec<Vec<usize>> {
+pub(crate) fn matching_columns(record: &Record, index: &Names, count: usize) -> Vec<Vec<usize>> {
     let (mut exact, mut loose) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for (column, text) in record.texts().enumerate() {
         if let Some(name) = index.find_exact(text) {
@@ -70,7 +70,7 @@ fn matching_columns(record: &Record, index: &Names, count: usize) -> Vec<Vec<usi
     exact.into_iter().zip(loose).map(|(exact, loose)| if exact.is_empty() { loose } else { exact }).collect()
 }
 
-fn single_columns(matches: &[Vec<usize>], names: &[&str], line: usize) -> Result<Vec<usize>> {
+pub(crate) fn single_columns(matches: &[Vec<usize>], names: &[&str], line: usize) -> Result<Vec<usize>> {
     let single = |(columns, name): (&Vec<usize>, &&str)| match columns[..] {
         [first, second, ..] => Err(Error::line(
             line,

@@ -5,9 +5,9 @@ mod command;
 mod error;
 mod experiment;
 mod header;
+mod lookup_table;
 mod names;
 mod number;
-mod numeric_table;
 mod process;
 mod records;
 mod result_table;
@@ -17,9 +17,9 @@ pub use cell::format_value;
 pub use command::{Command, CommandError, CommandObjective};
 pub use error::{Error, Result};
 pub use experiment::Experiment;
+pub use lookup_table::LookupTable;
 pub use names::spreadsheet_text;
 pub use number::format_number;
-pub use numeric_table::NumericTable;
 pub use result_table::ResultTable;
 
 pub use bo_core::{Goal, History, Objective, Outcome, Points, Seed, Space};
@@ -49,4 +49,10 @@ pub fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
         return Err(Error::file(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)).of(path));
     }
     Ok(bytes)
+}
+
+/// As [`read_file`], for a file that must be UTF-8 text.
+pub fn read_text(path: &std::path::Path) -> Result<String> {
+    String::from_utf8(read_file(path)?)
+        .map_err(|_| Error::file("it is not UTF-8 text: save it with that encoding").of(path))
 }

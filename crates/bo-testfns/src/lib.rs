@@ -7,7 +7,7 @@ mod problem;
 mod table;
 mod wildcat;
 
-pub use bo_core::{Goal, Objective, Points, Seed, Space};
+pub use bo_core::{Goal, Objective, Parameter, Points, Seed, Space};
 pub use classic::Classic;
 pub use error::{Error, Result};
 pub use name::{CATALOG, ProblemName, by_name};

@@ -1,5 +1,5 @@
 use crate::{Error, Problem, Result};
-use bo_core::{Goal, Points, Space};
+use bo_core::{Goal, Parameter, Points, Space};
 use std::collections::HashMap;
 
 impl Problem {
@@ -7,13 +7,21 @@ impl Problem {
     ///
     /// A value that is not finite marks a failed evaluation. A repeated row gets the mean of its finite values.
     pub fn table(names: &[impl AsRef<str>], rows: &Points, values: &[f64], goal: Goal) -> Result<Self> {
-        if rows.len() != values.len() {
-            return Err(Error::TableLength { rows: rows.len(), values: values.len() });
-        }
         if rows.is_empty() {
             return Err(bo_core::Error::EmptySpace.into());
         }
-        let space = Space::from_table(names, rows)?;
+        Self::look_up(Space::from_table(names, rows)?, rows, values, goal)
+    }
+
+    /// As [`Problem::table`], over parameters of any kind. A row holds a choice as the index of its label.
+    pub fn table_over(parameters: Vec<Parameter>, rows: &Points, values: &[f64], goal: Goal) -> Result<Self> {
+        Self::look_up(Space::from_rows(parameters, rows)?, rows, values, goal)
+    }
+
+    fn look_up(space: Space, rows: &Points, values: &[f64], goal: Goal) -> Result<Self> {
+        if rows.len() != values.len() {
+            return Err(Error::TableLength { rows: rows.len(), values: values.len() });
+        }
         let mut means: HashMap<_, (f64, f64)> = HashMap::new();
         for (row, value) in rows.iter().zip(values).filter(|(_, value)| value.is_finite()) {
             let (mean, count) = means.entry(key(row)).or_default();

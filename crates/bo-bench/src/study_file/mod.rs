@@ -42,11 +42,10 @@ struct ArmEntry {
 
 /// Reads and checks a study file, and the tables and space files that it names.
 pub fn read(path: &Path) -> Result<Study> {
-    let in_file = |reason| Error::Invalid(format!("{}: {reason}", path.display()));
-    let text = String::from_utf8(bo_io::read_file(path)?);
-    let text = text.map_err(|_| in_file("it is not UTF-8 text: save it with that encoding".to_owned()))?;
+    let text = bo_io::read_text(path)?;
     let full = std::path::absolute(path).map_err(Error::io(path))?;
-    parse(&text, full.parent().unwrap_or(&full)).map_err(|error| in_file(error.to_string()))
+    parse(&text, full.parent().unwrap_or(&full))
+        .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
 }
 
 /// Reads and checks the text of a study file. Its paths are relative to `folder`.

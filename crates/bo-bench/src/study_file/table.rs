@@ -1,8 +1,8 @@
 //! A table of measured results as a problem.
 
 use crate::{Error, Result};
-use bo_core::{Goal, Points};
-use bo_io::NumericTable;
+use bo_core::{Domain, Goal, Parameter, Points};
+use bo_io::LookupTable;
 use serde::Deserialize;
 use std::path::Path;
 
@@ -14,25 +14,13 @@ pub(crate) enum Column {
 }
 
 impl Column {
-    fn find(&self, table: &NumericTable) -> Result<usize, String> {
-        let width = table.rows.dim();
-        match (self, &table.names) {
-            (&Self::Number(number), _) if (1..=width).contains(&number) => Ok(number - 1),
-            (Self::Number(number), _) => Err(format!("there is no column {number}, only 1 to {width}")),
-            (Self::Name(name), None) => {
-                Err(format!("there is no header to find `{name}` in: give a number from 1 to {width}"))
-            }
-            (Self::Name(name), Some(names)) => {
-                let matching = |fold: fn(&str) -> String| -> Vec<usize> {
-                    (0..names.len()).filter(|&i| fold(names[i].trim()) == fold(name.trim())).collect()
-                };
-                match (&matching(str::to_owned)[..], &matching(str::to_lowercase)[..]) {
-                    (&[column], _) | (_, &[column]) => Ok(column),
-                    (_, []) => {
-                        Err(Error::unknown("column", name, names.iter().map(String::as_str)).to_string())
-                    }
-                    _ => Err(format!("several columns are named `{name}`: give a number")),
-                }
+    fn find(&self, table: &LookupTable) -> Result<usize> {
+        let width = table.width();
+        match self {
+            Self::Name(name) => Ok(table.column(name)?),
+            Self::Number(number) if (1..=width).contains(number) => Ok(number - 1),
+            Self::Number(number) => {
+                Err(Error::Invalid(format!("there is no column {number}, only 1 to {width}")))
             }
         }
     }
@@ -47,41 +35,55 @@ pub(crate) fn lookup(
     parameters: Option<&[Column]>,
     goal: Goal,
 ) -> Result<(bo_testfns::Problem, String)> {
-    let table = NumericTable::read(path)?;
-    let fault = |reason: String| Error::Invalid(format!("{}: {reason}", path.display()));
-    let value = value.find(&table).map_err(fault)?;
-    let columns: Vec<usize> = match parameters {
-        Some(columns) => {
-            columns.iter().map(|column| column.find(&table)).collect::<Result<_, _>>().map_err(fault)?
-        }
+    objective(&bo_io::read_file(path)?, value, parameters, goal).map_err(|error| match error {
+        Error::File(error) => error.of(path).into(),
+        error => Error::Invalid(format!("{}: {error}", path.display())),
+    })
+}
+
+fn objective(
+    bytes: &[u8],
+    value: &Column,
+    listed: Option<&[Column]>,
+    goal: Goal,
+) -> Result<(bo_testfns::Problem, String)> {
+    let table = LookupTable::parse(bytes)?;
+    let value = value.find(&table)?;
+    let columns: Vec<usize> = match listed {
+        Some(columns) => columns.iter().map(|column| column.find(&table)).collect::<Result<_>>()?,
         None => (0..value).collect(),
     };
     if columns.is_empty() || columns.contains(&value) {
-        return Err(fault("list the parameters' columns, without the value's, in `parameters`".into()));
+        return Err(Error::Invalid(
+            "list the parameters' columns, without the value's, in `parameters`".into(),
+        ));
     }
-    if let Some(column) = columns.iter().find(|&&column| table.rows.iter().all(|row| row[column].is_nan())) {
-        return Err(fault(format!(
-            "column {} holds no numbers, so it cannot be a parameter: replace its labels by numbers, or list the \
-             other columns in `parameters`",
-            column + 1
-        )));
+    let values = table.results(value)?;
+    let (parameters, settings): (Vec<_>, Vec<_>) =
+        columns.iter().map(|&column| table.parameter(column)).collect::<Result<_, _>>()?;
+    if listed.is_none() && columns.len() > 1 {
+        parameters.iter().try_for_each(|parameter| check_is_no_row_name(parameter, values.len()))?;
     }
-    for (row, line) in table.rows.iter().zip(&table.lines) {
-        if let Some(column) = columns.iter().find(|&&column| !row[column].is_finite()) {
-            return Err(fault(format!(
-                "line {line} has no number in column {}, which is a parameter",
-                column + 1
-            )));
-        }
-    }
+    let row = |i: usize| settings.iter().map(|column| column[i]).collect::<Vec<f64>>();
+    let rows = Points::from_rows(columns.len(), (0..values.len()).map(row))?;
 
-    let pick = |row: &[f64]| columns.iter().map(|&column| row[column]).collect::<Vec<_>>();
-    let rows = Points::from_rows(columns.len(), table.rows.iter().map(pick))?;
-    let values: Vec<f64> = table.rows.iter().map(|row| row[value]).collect();
-    let names: Vec<String> = columns.iter().map(|column| format!("column {}", column + 1)).collect();
-    let objective =
-        bo_testfns::Problem::table(&names, &rows, &values, goal).map_err(|e| fault(e.to_string()))?;
     let numbers: Vec<u8> =
         rows.as_flat().iter().chain(&values).flat_map(|number| number.to_le_bytes()).collect();
-    Ok((objective, format!("table {goal:?} {} {}", columns.len(), bo_study::digest(&numbers))))
+    let mut key = format!("table {goal:?} {} {}", columns.len(), bo_study::digest(&numbers));
+    key.extend(
+        (0..columns.len()).filter(|&j| parameters[j].is_categorical()).map(|j| format!(" choice {j}")),
+    );
+    Ok((bo_testfns::Problem::table_over(parameters, &rows, &values, goal)?, key))
+}
+
+/// Names such as `run-17`, taken for a parameter, would hide from a model which rows are alike.
+fn check_is_no_row_name(parameter: &Parameter, rows: usize) -> Result<()> {
+    match &parameter.domain {
+        Domain::Choice(labels) if labels.len() == rows && rows > 10 => Err(Error::Invalid(format!(
+            "{} has another text in every row, and may only name them: list the parameters' columns in \
+             `parameters`",
+            parameter.name
+        ))),
+        _ => Ok(()),
+    }
 }

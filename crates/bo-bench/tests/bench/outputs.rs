@@ -47,12 +47,37 @@ fn a_table_is_a_problem_and_names_stay_text() {
     scratch.write("grid.csv", &table.replace("yield", "y"));
     assert_has(
         &scratch.expect(1, "run study.toml --out out"),
-        "unknown column `Yield`, expected one of: t, p, y",
+        "grid.csv, line 1: the header has no column `Yield`; it has `t`, `p`, `y`",
     );
-    scratch.write("grid.csv", "solvent,t,yield\nwater,1,0.5\nethanol,2,0.7\n");
-    assert_has(&scratch.expect(1, "run study.toml --out out"), "column 1 holds no numbers");
     scratch.write("grid.csv", &table.replace("1,2,", "1,,"));
-    assert_has(&scratch.expect(1, "run study.toml --out out"), "line 3 has no number in column 2");
+    assert_has(&scratch.expect(1, "run study.toml --out out"), "line 3: in column `p`, the empty cell");
+}
+
+#[test]
+fn a_table_may_have_choices_and_units() {
+    let study = TABLE_STUDY.replace("budget = 10", "budget = 20") + "[[arm]]\nname = 'default'\n";
+    let scratch = Scratch::with_study(&study);
+    let table = |header: &str, first: fn(usize) -> String| {
+        let rows = (0..14).map(|i| format!("{},{},{}\n", first(i), i / 3, (5 * i) % 14));
+        scratch.write("grid.csv", &format!("{header}\n{}", rows.collect::<String>()));
+    };
+    let solvent = |i: usize| ["water", "ethanol", "acetone"][i % 3].to_owned();
+    table("solvent,t,yield", solvent);
+    scratch.run("run study.toml --out out");
+    let rows = scratch.rows("out/runs.csv");
+    assert_eq!(rows.len(), 4 * 14);
+    assert!(rows.chunks(14).all(|run| &run[13][5] == "13.0"));
+
+    table("solvent,t,yield\n-,°C,%", solvent);
+    assert_has(&scratch.run("run study.toml --out out"), "4 reused");
+    // The labels' indices, as numbers, have an order, and so make another problem.
+    table("solvent,t,yield", |i| (i % 3).to_string());
+    assert_has(&scratch.run("run study.toml --out out"), "0 reused");
+
+    table("run,t,yield", |i| format!("run-{i}"));
+    assert_has(&scratch.expect(1, "run study.toml --out out"), "column 1 has another text in every row");
+    scratch.write("study.toml", &study.replace("goal", "parameters = ['run', 't'], goal"));
+    scratch.run("run study.toml --out out");
 }
 
 #[test]

@@ -15,10 +15,9 @@ impl TryFrom<Definition> for Space {
     type Error = Error;
 
     fn try_from(definition: Definition) -> Result<Self> {
-        let space = Self::new(definition.parameters)?;
         match definition.table {
-            Some(rows) => space.restricted_to(&rows)?,
-            None => space,
+            Some(rows) => Self::from_rows(definition.parameters, &rows)?,
+            None => Self::new(definition.parameters)?,
         }
         .constrained(definition.constraints)
     }

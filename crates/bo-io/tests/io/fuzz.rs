@@ -4,7 +4,7 @@
 use crate::result_table::CLEAN;
 use crate::{CONSTRAINT, SPACE, experiment};
 use bo_core::{Outcome, Seed};
-use bo_io::{Experiment, NumericTable, ResultTable};
+use bo_io::{Experiment, LookupTable, ResultTable};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -72,9 +72,11 @@ proptest! {
 
     #[test]
     fn any_accepted_numeric_table_is_rectangular(bytes in mutated(vec!["a,b\n1.5,2\n3,4\n".into(), "1 2 3\n4 5 6".into()])) {
-        if let Ok(table) = NumericTable::parse(&bytes) {
-            prop_assert!(table.rows.dim() >= 2 && table.rows.len() == table.lines.len());
-            prop_assert!(table.names.is_none_or(|names| names.len() == table.rows.dim()));
+        if let Ok(table) = LookupTable::parse(&bytes) {
+            prop_assert!(table.width() >= 2);
+            for (_, values) in (0..table.width()).filter_map(|column| table.parameter(column).ok()) {
+                prop_assert!(!values.is_empty() && values.iter().all(|value| value.is_finite()));
+            }
         }
     }
 }

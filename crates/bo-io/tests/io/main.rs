@@ -3,7 +3,7 @@
 #[cfg(unix)]
 mod command;
 mod fuzz;
-mod numeric_table;
+mod lookup_table;
 mod result_table;
 mod space_file;
 

@@ -1,0 +1,157 @@
+mod layout;
+
+use crate::cell::result_reading;
+use crate::error::{listed, quoted};
+use crate::header::{matching_columns, single_columns};
+use crate::names::{Names, folded};
+use crate::number::{Evidence, Notation, Reading};
+use crate::records::{Record, Records};
+use crate::{Error, Result};
+use bo_core::Parameter;
+use layout::Kind;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use unicode_normalization::UnicodeNormalization;
+
+/// A table of measured results that no space file describes, with or without a header.
+///
+/// Columns count from 0. One is read only when it is asked for, so the others may hold anything.
+#[derive(Debug)]
+pub struct LookupTable<'a> {
+    /// The rows above the data that span all columns: the header, and perhaps units or a title.
+    headings: Vec<Record<'a>>,
+    rows: Vec<Record<'a>>,
+    is_numeric: Vec<bool>,
+    notation: Notation,
+}
+
+impl<'a> LookupTable<'a> {
+    /// Reads text of two or more columns, separated by tabs, semicolons, commas or spaces.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let separator = layout::separator(bytes)?;
+        let mut headings = Records::new(bytes, separator).collect::<Result<Vec<_>>>()?;
+        let rows = headings.split_off(layout::first_data_row(&headings));
+        let width = rows.iter().map(Record::width).max().unwrap_or(0);
+        headings.retain(|row| row.width() >= width);
+        let mut is_numeric = layout::numeric_columns(&rows);
+        is_numeric.resize(headings.iter().map(Record::width).fold(width, usize::max), false);
+
+        let mut evidence = Evidence::default();
+        for row in &rows {
+            if is_numeric[..width].iter().skip(row.cells.len()).any(|&numeric| numeric) {
+                let reason = format!("the row has {} cells where others have {width}", row.cells.len());
+                return Err(Error::line(row.line, reason));
+            }
+            let numbers = row.texts().zip(&is_numeric).filter(|(_, numeric)| **numeric);
+            numbers.filter_map(|(text, _)| Reading::of(text)).for_each(|x| evidence.add(x, |_| false));
+        }
+        Ok(Self { headings, rows, is_numeric, notation: evidence.notation(separator) })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.is_numeric.len()
+    }
+
+    /// The column with this name. An exact match comes first; failing that, case and spacing are ignored.
+    pub fn column(&self, name: &str) -> Result<usize> {
+        let index = Names::new([name]);
+        for heading in self.headings.iter().rev() {
+            let matches = matching_columns(heading, &index, 1);
+            if !matches[0].is_empty() {
+                return Ok(single_columns(&matches, &[name], heading.line)?[0]);
+            }
+        }
+        let name = quoted(name);
+        Err(match self.header() {
+            Some(header) => {
+                let present = listed(header.texts().filter(|text| !text.is_empty()));
+                Error::line(header.line, format!("the header has no column {name}; it has {present}"))
+            }
+            None => Error::file(format!(
+                "there is no header to find {name} in: give a number from 1 to {}",
+                self.width()
+            )),
+        })
+    }
+
+    /// Each row's result in a column. An empty cell, `failed` or a spreadsheet's error value is NaN.
+    pub fn results(&self, column: usize) -> Result<Vec<f64>> {
+        self.cells(column, |text| match result_reading(text).map_err(|_| "is not a number")? {
+            Some(reading) => self.notation.value(reading),
+            None => Ok(f64::NAN),
+        })
+    }
+
+    /// A column as a parameter named `column N`, with N from 1, and each row's value of it.
+    ///
+    /// A column that is mostly text is a choice, with its labels in the order of their first rows.
+    pub fn parameter(&self, column: usize) -> Result<(Parameter, Vec<f64>)> {
+        const UNSET: &str = "gives the parameter no value";
+        let name = format!("column {}", column.saturating_add(1));
+        if self.is_numeric.get(column) == Some(&true) {
+            let values = self.cells(column, |text| match Reading::of(text) {
+                _ if Kind::of(text) == Kind::Missing => Err(UNSET.into()),
+                Some(Reading::Plain(x) | Reading::Marked { value: x, .. }) if x.is_infinite() => {
+                    Err("is too large".into())
+                }
+                Some(reading) => self.notation.value(reading),
+                None => Err("is not a number, unlike the rest of the column".into()),
+            })?;
+            return Ok((Parameter::levels_among(name, values.iter().copied()), values));
+        }
+        let (mut labels, mut indices) = (Vec::new(), HashMap::new());
+        let values = self.cells(column, |text| {
+            if Kind::of(text) == Kind::Missing {
+                return Err(UNSET.into());
+            }
+            let index = *indices.entry(folded(text)).or_insert(labels.len());
+            match labels.get(index) {
+                None => labels.push(text.to_owned()),
+                // `Water` is surely `water`, but `Co` is not `CO`.
+                Some(label) if label.nfkc().ne(text.nfkc()) => {
+                    return Err(format!(
+                        "may or may not be {}: spell them alike, or rename one",
+                        quoted(label)
+                    ));
+                }
+                Some(_) => {}
+            }
+            Ok(index as f64)
+        })?;
+        self.check_for_summary(column)?;
+        Ok((Parameter::choice(name, labels), values))
+    }
+
+    /// A last row of totals would pass for one more label, and often for the best.
+    fn check_for_summary(&self, column: usize) -> Result<()> {
+        const WORDS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+        let Some((last, others)) = self.rows.split_last() else { return Ok(()) };
+        let label = last.text(column);
+        if WORDS.contains(&folded(label).trim_end_matches(':'))
+            && others.iter().all(|row| row.text(column) != label)
+        {
+            let reason = format!(
+                "{} seems to sum up the other rows: delete it, or move it up if it is data",
+                quoted(label)
+            );
+            return Err(Error::line(last.line, reason));
+        }
+        Ok(())
+    }
+
+    /// The heading that messages quote. Units and titles tend to repeat cells, or leave them empty.
+    fn header(&self) -> Option<&Record<'a>> {
+        let names = |row: &Record| row.texts().filter(|text| !text.is_empty()).collect::<HashSet<_>>().len();
+        self.headings.iter().min_by_key(|row| Reverse(names(row)))
+    }
+
+    fn cells(&self, column: usize, mut read: impl FnMut(&str) -> Result<f64, String>) -> Result<Vec<f64>> {
+        let name = self.header().map(|header| header.text(column)).filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| column.saturating_add(1).to_string(), String::from);
+        let value = |row: &Record| {
+            read(row.text(column)).map_err(|reason| Error::cell(row.line, &name, row.text(column), &reason))
+        };
+        self.rows.iter().map(value).collect()
+    }
+}
