@@ -3,6 +3,7 @@
 mod auto;
 mod error;
 mod frame;
+mod geometry;
 mod hazard;
 mod maximizer;
 mod model;

@@ -1,5 +1,6 @@
 use crate::acquisition::{Acquisition, Improvement};
 use crate::maximizer::Region;
+use crate::surrogate::allow_for;
 use crate::{
     Context, Goal, GpSurrogate, Maximizer, MultiStart, Outcome, Points, Result, Search, Strategy, Surrogate,
 };
@@ -56,7 +57,8 @@ impl Strategy for ModelStep {
         }
 
         let mut posterior = self.surrogate.fit(space, &points, &losses, context.step_seed("fit"))?;
-        let best = context.allow_for_pending(&mut *posterior, least(&losses))?;
+        let pending = context.pending_points();
+        let best = allow_for(&pending, &mut *posterior, least(&losses))?;
         let seed = context.step_seed("survey");
         let survey = || {
             let (mut spread, mut rng) = (points.clone(), seed.rng());
@@ -70,7 +72,7 @@ impl Strategy for ModelStep {
             region: &Region::whole(space.dim()),
             taken,
             hazard: None,
-            pending: &context.pending_points(),
+            pending: &pending,
             posterior: &*posterior,
             acquisition: &*self.acquisition,
             best,

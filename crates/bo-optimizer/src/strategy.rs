@@ -1,4 +1,4 @@
-use crate::{Design, Error, History, Outcome, Points, Posterior, Result, Seed, Space};
+use crate::{Design, Error, History, Outcome, Points, Result, Seed, Space};
 use bo_core::{PointSet, Trial};
 
 /// Everything that a proposal may depend on.
@@ -42,19 +42,6 @@ impl Context<'_> {
                 .map(|trial| &trial.point),
         );
         points
-    }
-
-    /// Tells `posterior` of the pending trials, and returns the loss to beat in place of `best`.
-    ///
-    /// Asking for more than those trials promise keeps a batch from gathering at one point.
-    pub(crate) fn allow_for_pending(&self, posterior: &mut dyn Posterior, best: f64) -> Result<f64> {
-        /// Each costs O(n²). A search keeps its distance from the others all the same.
-        const LIMIT: usize = 32;
-        let mut hope = best;
-        for point in self.pending_points().iter().take(LIMIT) {
-            hope = hope.min(posterior.expect(point)?);
-        }
-        Ok(hope - 0.5 * (best - hope))
     }
 
     /// The points of the first `count` trials.

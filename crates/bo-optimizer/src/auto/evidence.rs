@@ -1,6 +1,6 @@
 //! The part of a history that the default strategy learns from.
 
-use crate::hazard::distance;
+use crate::geometry::distance;
 use crate::strategy::is_within_reach;
 use crate::{Context, Points};
 use bo_core::Parameter;

@@ -3,6 +3,7 @@
 use super::warp::Warp;
 use crate::surrogate::GpPosterior;
 use crate::{Points, Posterior, Prediction, Result};
+use nalgebra::{DMatrix, DVector};
 
 /// The prior mean Σ bⱼ zⱼ². It costs one unknown where a full quadratic costs d², and it rises away from the data,
 /// which keeps the search out of the corners.
@@ -34,6 +35,14 @@ impl Landscape {
     /// The noise's standard deviation, where that of the warped losses is 1.
     pub fn noise(&self) -> f64 {
         self.residual.gp.hyperparameters().noise.sqrt()
+    }
+
+    /// The means at `points`, and their covariance matrix.
+    pub fn joint(&self, points: &Points) -> Result<(DVector<f64>, DMatrix<f64>)> {
+        let z = self.residual.frame.enter_all(points);
+        let (mut means, covariance) = self.residual.gp.joint(&z)?;
+        means.iter_mut().zip(&z).for_each(|(mean, z)| *mean += self.bowl.height(z));
+        Ok((means, covariance))
     }
 
     /// A small warped `gain` on the best result, as a difference of losses.

@@ -82,7 +82,24 @@ impl Hypothesis {
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
             power: Unknown::plain(1.0, 0.5, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.6, turn: 0.4 }
+        Self { kernel: Kernel::default(), scales, stretch: 0.6, turn: 0.33 }
+    }
+
+    /// For the whole space, once noise is known to be present. The data then bear fewer unknowns, so the priors are
+    /// firmer, and features shorter than the points' spacing may not pose as the noise.
+    pub fn noisy() -> Self {
+        let rugged = Self::rugged();
+        let scales = Scales {
+            wiggle: Unknown::log(1.5, 1.0, 1e-10, 1e4),
+            length: Unknown::log(1.0, 0.8, 0.02, 30.0),
+            linear: Unknown::log(0.1, 1.0, 1e-6, 1e4),
+            quadratic: Unknown::log(0.001, 1.0, 1e-10, 1e4),
+            bowl: Unknown::log(0.5, 1.0, 1e-9, 1e3),
+            noise: Unknown::log(0.007, 1.3, 1e-8, 2.0),
+            power: Unknown::plain(1.0, 0.3, -0.5, 2.0),
+            ..rugged.scales
+        };
+        Self { scales, turn: 0.1, ..rugged }
     }
 
     /// For a basin: nearly a quadratic, after the warp, in a valley of any direction.

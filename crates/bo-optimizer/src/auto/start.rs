@@ -1,12 +1,12 @@
 //! The points that are chosen without a model.
 
 use super::evidence::Evidence;
-use crate::hazard::Hazard;
+use super::turn::Turn;
 use crate::{Context, Design, Points, Result};
 
 /// The number of trials in the first design. The bowl lets the model work from very few.
 pub(super) fn size(dim: usize) -> usize {
-    5 + dim.min(10) / 2
+    4 + dim.min(12) / 2
 }
 
 /// A point near the centre, and then a maximin Latin hypercube in the middle of the box.
@@ -34,13 +34,13 @@ pub(super) fn design_point(context: &Context) -> Result<Vec<f64>> {
 }
 
 /// Of some random points that are not expected to fail, the one furthest from every recent trial.
-pub(super) fn furthest_point(context: &Context, evidence: &Evidence) -> Result<Vec<f64>> {
+pub(super) fn furthest_point(turn: &Turn, evidence: &Evidence) -> Result<Vec<f64>> {
+    let Turn { context, hazard, .. } = turn;
     let mut rng = context.step_seed("furthest").rng();
     let recent = || context.history.trials.iter().rev().take(1000);
     let room = |point: &[f64]| {
         recent().map(|trial| evidence.distance(point, &trial.point)).fold(f64::INFINITY, f64::min)
     };
-    let hazard = Hazard::new(context.space, context.history);
     let is_safe = |point: &Vec<f64>| !hazard.as_ref().is_some_and(|hazard| hazard.contains(point));
     let candidates =
         (0..32).map(|_| context.space.sample(&mut rng)).filter(is_safe).map(|point| (room(&point), point));

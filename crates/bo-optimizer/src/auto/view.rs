@@ -2,18 +2,21 @@
 
 use super::evidence::{Evidence, sorted_by};
 use super::fitting::Fitting;
+use super::knowledge;
 use super::landscape::Landscape;
 use super::priors::Hypothesis;
-use crate::acquisition::{Acquisition, Improvement};
+use super::turn::Turn;
+use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
 use crate::frame::Frame;
-use crate::hazard::Hazard;
 use crate::maximizer::Region;
+use crate::surrogate::allow_for;
 use crate::{Candidates, Context, Maximizer, MultiStart, Points, Posterior, Result, Search, Space};
 
 /// The most results in one model. It bounds the time of a step.
 const MODEL_LIMIT: usize = 250;
 const MAXIMIZER: MultiStart =
     MultiStart { candidates: Candidates::Random { uniform: 192, nearby: 96 }, runs: 3 };
+
 /// An improvement counts only beyond this margin. Otherwise the search would keep measuring the best point, where
 /// small gains are always likely. It is lower for slight noise, which is more often fine structure worth following.
 fn noise_margin(noise: f64) -> f64 {
@@ -26,15 +29,16 @@ const CLOSING_STEPS: usize = 3;
 #[derive(Debug, Clone)]
 pub(super) struct View {
     pub model: Landscape,
-    region: Region,
-    incumbent: Vec<f64>,
+    pub region: Region,
+    /// The tried point of least mean.
+    pub incumbent: Vec<f64>,
     /// The model's mean at the incumbent.
     best: f64,
 }
 
 impl View {
     /// The whole space.
-    pub fn global(space: &Space, evidence: &Evidence) -> Result<Self> {
+    pub fn global(space: &Space, evidence: &Evidence, hypothesis: Hypothesis) -> Result<Self> {
         let (dim, members) = (space.dim(), evidence.overview(MODEL_LIMIT));
         let centre = vec![0.5; dim];
         let squares = members.iter().map(|&i| evidence.distance(&evidence.points[i], &centre));
@@ -47,7 +51,7 @@ impl View {
             &members,
             &Frame::scaled(centre, scales.collect()),
             Region::whole(dim),
-            &[Hypothesis::rugged()],
+            &[hypothesis],
         )
     }
 
@@ -82,35 +86,71 @@ impl View {
         Ok(Self { model, region, incumbent: points[top].to_vec(), best: predictions[top].mean })
     }
 
-    /// The point of greatest expected improvement in the region scaled by `zoom`, and that improvement as a loss.
+    /// The point of greatest expected improvement in `region`, and that improvement as a loss.
     ///
     /// An improvement counts beyond `ambition`, in standard deviations of the warped losses.
-    pub fn propose(&self, context: &Context, zoom: f64, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
-        let mut model = self.model.clone();
-        let left = context.budget.map_or(0, |budget| budget.saturating_sub(context.history.len()));
-        let margin =
-            if (1..=CLOSING_STEPS).contains(&left) { -model.noise() } else { noise_margin(model.noise()) };
-        let best = context.allow_for_pending(&mut model, self.best)? - margin - ambition;
+    pub fn most_promising(
+        &self,
+        turn: &Turn,
+        region: &Region,
+        ambition: f64,
+    ) -> Result<Option<(Vec<f64>, f64)>> {
+        let noise = self.model.noise();
+        let margin = if turn.is_among_last(CLOSING_STEPS) { -noise } else { noise_margin(noise) };
+        self.search(turn, region, |model, search| {
+            let search = Search { best: search.best - margin - ambition, ..search };
+            let Some(point) = peak(turn, &search)? else { return Ok(None) };
+            let prediction = model.predict(&Points::from_rows(point.len(), [&point])?)?[0];
+            Ok(Some((point, model.worth(Improvement::EXPECTED.of(prediction, search.best)[0].exp()))))
+        })
+    }
 
-        let mut region = self.region.clone();
-        region.bounds.iter_mut().for_each(|(low, high)| (*low, *high) = (zoom * *low, zoom * *high));
-        let Context { space, taken, history, .. } = *context;
-        let hazard = Hazard::new(space, history);
+    /// The untried point of least mean.
+    pub fn predicted_optimum(&self, turn: &Turn) -> Result<Option<Vec<f64>>> {
+        self.search(turn, &self.region, |_, search| least_mean(turn, &search))
+    }
+
+    /// The point whose noisy result would teach most about where the optimum is.
+    pub fn most_informative(&self, turn: &Turn) -> Result<Option<Vec<f64>>> {
+        self.search(turn, &self.region, |model, search| {
+            let Some(optimum) = least_mean(turn, &search)? else { return Ok(None) };
+            let mut leads = Points::from_rows(optimum.len(), [optimum])?;
+            // Random candidates seldom hit the best hope of a clearly better basin.
+            leads.extend(peak(turn, &Search { best: search.best - 2.0 * model.noise(), ..search })?);
+            knowledge::most_informative(model, &search, leads, turn.context.step_seed("knowledge"))
+        })
+    }
+
+    /// Gives `find` the model that allows for the trials under way, and a search of its expected improvement.
+    fn search<T>(
+        &self,
+        turn: &Turn,
+        region: &Region,
+        find: impl FnOnce(&Landscape, Search) -> Result<T>,
+    ) -> Result<T> {
+        let (mut model, Context { space, taken, history, .. }) = (self.model.clone(), *turn.context);
+        let best = allow_for(&turn.pending, &mut model, self.best)?;
         let search = Search {
             space,
-            region: &region,
+            region,
             taken,
-            hazard: hazard.as_ref(),
-            pending: &region.frame.enter_all(&context.pending_points()),
+            hazard: turn.hazard.as_ref(),
+            pending: &region.frame.enter_all(&turn.pending),
             posterior: &model,
             acquisition: &Improvement::EXPECTED,
             best,
             incumbent: &self.incumbent,
             observations: history.len(),
         };
-        let mut maximizer = MAXIMIZER;
-        let Some(point) = maximizer.maximize(&search, context.step_seed("search"))? else { return Ok(None) };
-        let prediction = model.predict(&Points::from_rows(point.len(), [&point])?)?[0];
-        Ok(Some((point, model.worth(Improvement::EXPECTED.of(prediction, best)[0].exp()))))
+        find(&model, search)
     }
+}
+
+fn peak(turn: &Turn, search: &Search) -> Result<Option<Vec<f64>>> {
+    let mut maximizer = MAXIMIZER;
+    maximizer.maximize(search, turn.context.step_seed("search"))
+}
+
+fn least_mean(turn: &Turn, search: &Search) -> Result<Option<Vec<f64>>> {
+    peak(turn, &Search { acquisition: &ConfidenceBound { width: 0.0 }, ..*search })
 }

@@ -2,11 +2,12 @@
 
 mod evolution;
 mod multi_start;
+mod region;
 mod search;
 
 pub use evolution::Evolution;
 pub use multi_start::{Candidates, MultiStart};
-pub(crate) use search::Region;
+pub(crate) use region::Region;
 pub use search::Search;
 
 use crate::{Error, Result, Seed};

@@ -1,33 +1,11 @@
+use super::Region;
 use crate::acquisition::Acquisition;
-use crate::frame::Frame;
 use crate::hazard::Hazard;
 use crate::{Points, Posterior, Result, Space};
 use bo_core::{PointSet, Rng};
 use bo_gp::descent::{Descent, Position};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-
-/// A box in a frame's coordinates. Its points outside the feasible set stand for the nearest ones inside.
-#[derive(Debug, Clone)]
-pub(crate) struct Region {
-    pub frame: Frame,
-    pub bounds: Vec<(f64, f64)>,
-    is_whole: bool,
-}
-
-impl Region {
-    pub fn whole(dim: usize) -> Self {
-        Self {
-            frame: Frame::scaled(vec![0.0; dim], vec![1.0; dim]),
-            bounds: vec![(0.0, 1.0); dim],
-            is_whole: true,
-        }
-    }
-
-    pub fn part(frame: Frame, bounds: Vec<(f64, f64)>) -> Self {
-        Self { frame, bounds, is_whole: false }
-    }
-}
 
 /// What a [`Maximizer`](crate::Maximizer) works on: scores over a region of the unit cube, and ways to move in it.
 pub struct Search<'a> {
@@ -81,7 +59,7 @@ impl Search<'_> {
         Ok(best)
     }
 
-    fn is_worth_trying(&self, point: &[f64]) -> bool {
+    pub(crate) fn is_worth_trying(&self, point: &[f64]) -> bool {
         /// A trial under way claims this share of the region's sides around it. A confident model would otherwise
         /// put a whole batch on one spot.
         const SPACING: f64 = 0.04;
@@ -137,7 +115,7 @@ impl Search<'_> {
             let Some(levels) = self.space.levels(j) else { continue };
             let jumps = rng.random_bool(0.5f64.min(1.0 / dim as f64));
             z[j] = match (parameter.is_categorical(), jumps) {
-                (true, true) if self.region.is_whole => rng.random(),
+                (true, true) if self.region.bounds[j].0 < self.region.bounds[j].1 => rng.random(),
                 (true, _) => point[j],
                 (false, true) => z[j] + if rng.random() { 1.0 } else { -1.0 } / levels as f64,
                 (false, false) => z[j],

@@ -56,3 +56,16 @@ pub trait Posterior {
         Ok(predictions.first().map_or(f64::INFINITY, |prediction| prediction.mean))
     }
 }
+
+/// Tells `posterior` of the `pending` trials, and returns the loss to beat in place of `best`.
+///
+/// Asking for more than those trials promise keeps a batch from gathering at one point.
+pub(crate) fn allow_for(pending: &Points, posterior: &mut dyn Posterior, best: f64) -> Result<f64> {
+    /// Each costs O(n²). A search keeps its distance from the others all the same.
+    const LIMIT: usize = 32;
+    let mut hope = best;
+    for point in pending.iter().take(LIMIT) {
+        hope = hope.min(posterior.expect(point)?);
+    }
+    Ok(hope - 0.5 * (best - hope))
+}

@@ -21,8 +21,14 @@ fn a_proposal_depends_only_on_space_history_seed_and_budget() {
     let fresh = || Optimizer::new(cube(2)).seed(3).budget(30);
     let mut whole = run(fresh(), 24, |x| if x[0] < 0.3 { f64::NAN } else { rugged(x) });
     whole.ask_batch(6).unwrap();
-    for count in 0..30 {
-        assert_eq!(retold(fresh(), &whole, count, |y| y).ask().unwrap(), whole.history().trials[count].point);
+    let mut rng = Seed::new(1).rng();
+    for whole in [whole, run(fresh(), 30, |x| rugged(x) + rng.random_range(-0.1..0.1))] {
+        for count in 0..30 {
+            assert_eq!(
+                retold(fresh(), &whole, count, |y| y).ask().unwrap(),
+                whole.history().trials[count].point
+            );
+        }
     }
 }
 
@@ -95,11 +101,50 @@ fn it_handles_mixed_parameters_and_constraints() {
     );
 }
 
+/// How many of the first trials all but repeat an earlier one.
+fn twins(optimizer: &Optimizer, count: usize) -> usize {
+    let points: Vec<_> = optimizer.history().points().take(count).collect();
+    (0..count).filter(|&i| (0..i).any(|j| squared_distance(points[i], points[j]) < 1e-9)).count()
+}
+
 #[test]
-fn noise_does_not_stop_it() {
+fn with_noise_it_measures_the_flanks_and_recommends_the_bottom() {
+    for budget in [Some(60), None] {
+        let gaps = (0..8).map(|seed| {
+            let mut rng = Seed::new(seed).rng();
+            let optimizer = run(Optimizer::new(cube(2)).seed(seed).budget(budget), 60, |x| {
+                bowl(x) + rng.random_range(-0.03..0.03)
+            });
+            assert_eq!(twins(&optimizer, 25), 1);
+            bowl(&optimizer.recommend().unwrap())
+        });
+        // A tenth of the noise's standard deviation.
+        let mean = gaps.sum::<f64>() / 8.0;
+        assert!(mean < 0.0017, "{mean}");
+    }
+}
+
+#[test]
+fn rugged_ground_is_not_taken_for_noise() {
+    let ripples =
+        |x: &[f64]| bowl(x) + 0.01 * (2.0 - (150.0 * (x[0] - 0.62)).cos() - (150.0 * (x[1] - 0.35)).cos());
+    for seed in 0..4 {
+        let optimizer = run(Optimizer::new(cube(2)).seed(seed).budget(100), 100, ripples);
+        let (best, least) = optimizer.best().unwrap();
+        // It ends at the very bottom of a ripple, which a search for a noisy optimum would not reach.
+        let moves = [[1e-3, 0.0], [-1e-3, 0.0], [0.0, 1e-3], [0.0, -1e-3]];
+        assert!(moves.iter().all(|[a, b]| ripples(&[best[0] + a, best[1] + b]) > least), "{seed}");
+    }
+}
+
+#[test]
+fn a_batch_holds_at_most_one_twin() {
     let mut rng = Seed::new(1).rng();
-    let optimizer = run(Optimizer::new(cube(2)).budget(60), 60, |x| bowl(x) + rng.random_range(-0.1..0.1));
-    assert!(bowl(&optimizer.recommend().unwrap()) < 0.02);
+    let mut optimizer = run(Optimizer::new(cube(2)).strategy(Design::Sobol), 20, |_| rng.random());
+    optimizer.tell(&[0.3, 0.3], -0.1).unwrap();
+    let mut optimizer = run(optimizer, 8, |_| rng.random()).strategy(Auto::default());
+    optimizer.ask_batch(6).unwrap();
+    assert_eq!(twins(&optimizer, 35), 1);
 }
 
 #[test]

@@ -1,0 +1,72 @@
+//! The knowledge gradient: how much lower one more noisy result is expected to bring the model's least mean.
+//!
+//! Expected improvement measures near the optimum, where slopes are lost in the noise. This measures on its flanks,
+//! which locates it better.
+
+use super::evidence::sorted_by;
+use super::landscape::Landscape;
+use crate::{Points, Result, Search, Seed};
+
+/// The positive nodes of the eight-point Gauss–Hermite rule for a standard normal variable, and their weights.
+const QUADRATURE: [(f64, f64); 4] = [
+    (0.539_079_8, 0.373_012_3),
+    (1.636_519_0, 0.117_239_9),
+    (2.802_485_9, 0.009_635_2),
+    (4.144_547_2, 0.000_112_6),
+];
+
+/// How many candidates are uniform, and how many lie around the predicted optimum.
+const UNIFORM: usize = 24;
+const NEARBY: u32 = 96;
+/// The longest and the shortest distance of the latter, in sides of the cube.
+const REACH: [f64; 2] = [0.2, 0.005];
+
+/// The best point to measure next, among `points`, of which the first is the predicted optimum, and random ones.
+///
+/// The same candidates stand for the places where the optimum may turn out to be.
+pub(super) fn most_informative(
+    model: &Landscape,
+    search: &Search,
+    mut points: Points,
+    seed: Seed,
+) -> Result<Option<Vec<f64>>> {
+    let (optimum, mut rng, [far, near]) = (points[0].to_vec(), seed.rng(), REACH);
+    points.extend(&search.sample(UNIFORM, &mut rng));
+    let scales = (0..NEARBY).map(|i| far * (near / far).powf(f64::from(i) / f64::from(NEARBY)));
+    points.extend(scales.map(|scale| search.perturb(&optimum, scale, &mut rng)));
+    let (means, covariance) = model.joint(&points)?;
+    let gradient = |i: usize| {
+        let spread = (covariance[(i, i)].max(0.0) + model.noise().powi(2)).sqrt();
+        expected_drop(means.as_slice(), covariance.column(i).as_slice(), spread)
+    };
+    let ranked = sorted_by(0..points.len(), |i| -gradient(i));
+    Ok(ranked
+        .into_iter()
+        .map(|i| &points[i])
+        .find(|point| search.is_worth_trying(point))
+        .map(<[f64]>::to_vec))
+}
+
+/// How far the least of `means` is expected to fall, after a result with these `covariances` and this `spread`.
+fn expected_drop(means: &[f64], covariances: &[f64], spread: f64) -> f64 {
+    let least_after = |surprise: f64| {
+        let moved = means.iter().zip(covariances).map(|(mean, covariance)| mean + surprise * covariance);
+        moved.fold(f64::INFINITY, |least, mean| if mean < least { mean } else { least })
+    };
+    let least = least_after(0.0);
+    let drop = |node: f64| 2.0 * least - least_after(node / spread) - least_after(-node / spread);
+    QUADRATURE.iter().map(|&(node, weight)| weight * drop(node)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn between_two_points_it_is_the_expected_improvement_of_their_difference() {
+        // The difference starts at 1, and moves with a standard deviation of 2: 2 (φ(½) − ½ Φ(−½)).
+        assert!((expected_drop(&[0.0, 1.0], &[1.0, 7.0], 3.0) - 0.395_593).abs() < 0.04);
+        // A result that moves all means alike teaches nothing about which is least.
+        assert!(expected_drop(&[0.0, 1.0], &[4.0, 4.0], 3.0).abs() < 1e-12);
+    }
+}
