@@ -10,6 +10,8 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const EXAMPLES: &str = r#"Examples:
   bo-bench run study.toml --out results
@@ -171,11 +173,19 @@ fn execute(command: Command, bar: &ProgressBar) -> Result<Outcome> {
             let (paper, bar) = (paper::find(&name)?, bar.clone());
             let out = out.unwrap_or_else(|| Path::new("results").join(paper.name));
             bo_bench::claim(&out)?;
-            let progress = Box::new(move |progress| show(&bar, progress));
+            let any_failed = Arc::new(AtomicBool::new(false));
+            let flag = any_failed.clone();
+            let progress = Box::new(move |progress: Progress| {
+                show(&bar, progress);
+                flag.fetch_or(progress.failed > 0, Relaxed);
+            });
             let options =
                 paper::Options { full, seeds, out, threads: threads.unwrap_or(0), tables, progress };
             let findings = (paper.run)(&options)?;
-            Ok((format!("{}\n\nResults: {}", findings.trim_end(), options.out.display()), 0))
+            Ok((
+                format!("{}\n\nResults: {}", findings.trim_end(), options.out.display()),
+                any_failed.load(Relaxed).into(),
+            ))
         }
     }
 }

@@ -12,6 +12,7 @@ mod inputs;
 mod kernel;
 mod likelihood;
 mod linalg;
+mod solution;
 mod vector;
 
 pub use bo_core::{Points, Seed};

@@ -2,47 +2,15 @@
 
 use crate::covariance::Covariance;
 use crate::inputs::{Inputs, by_point, by_rows, by_weights, pair};
-use crate::linalg::{BLOCK, Lower, map_blocks, solve_backward, solve_forward};
-use crate::vector::{LANES, add_scaled, dot, lanes, lanes_mut, padded, vectorized};
+use crate::linalg::{BLOCK, Lower, map_blocks};
+use crate::solution::Solution;
+use crate::vector::{LANES, add_scaled, dot, lanes, lanes_mut, vectorized};
 use crate::{Data, Error, Hyperparameters, Points, Result, Term};
-use std::f64::consts::TAU;
 use std::mem::take;
 use std::ops::Range;
 
 /// Shares of the diagonal that are added in turn, until a covariance matrix can be factorised.
 pub(crate) const JITTERS: [f64; 5] = [0.0, 1e-12, 1e-10, 1e-8, 1e-6];
-
-/// The linear system K α = y − mean, solved.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Solution {
-    pub factor: Lower,
-    /// α, padded with zeros.
-    pub weights: Vec<f64>,
-    pub mean: f64,
-    pub log_likelihood: f64,
-}
-
-impl Solution {
-    /// Solves with the factor at hand. With no `mean`, it takes the one of highest likelihood.
-    pub fn solve(&mut self, y: &[f64], mean: Option<f64>) {
-        let n = y.len();
-        self.mean = mean.unwrap_or(y[0]);
-        self.weights.clear();
-        self.weights.extend(y.iter().map(|y| y - self.mean));
-        self.weights.resize(padded(n), 0.0);
-        solve_forward(&self.factor, &mut self.weights);
-        if mean.is_none() {
-            let mut ones: Vec<f64> = (0..padded(n)).map(|i| f64::from(i < n)).collect();
-            solve_forward(&self.factor, &mut ones);
-            let shift = dot(&ones, &self.weights) / dot(&ones, &ones);
-            add_scaled(&mut self.weights, -shift, &ones);
-            self.mean += shift;
-        }
-        let half_log_det: f64 = self.factor.diagonal().map(f64::ln).sum();
-        self.log_likelihood = -0.5 * (dot(&self.weights, &self.weights) + n as f64 * TAU.ln()) - half_log_det;
-        solve_backward(&self.factor, &mut self.weights);
-    }
-}
 
 /// The log likelihood at the best constant mean, and its gradient by everything else. With it, a model can learn
 /// transformations of its inputs and outputs.

@@ -59,17 +59,17 @@ impl Options {
     }
 
     /// The number of seeds to run, given the numbers for the two scales.
-    pub fn seeds(&self, quick: u64, full: u64) -> u64 {
+    pub(crate) fn seeds(&self, quick: u64, full: u64) -> u64 {
         self.seeds.unwrap_or(if self.full { full } else { quick })
     }
 
     /// A runner that stores its results in the experiment's folder.
-    pub fn runner(&self) -> Runner<'_> {
+    pub(crate) fn runner(&self) -> Runner<'_> {
         Runner::new().threads(self.threads).store(&self.out).progress(&self.progress)
     }
 
     /// Writes a file, whole or not at all, at a path relative to the experiment's folder.
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         crate::files::write(&self.out.join(name), contents.as_ref())
     }
 }

@@ -3,7 +3,8 @@
 use super::{Coordinates, Estimate, Fit, Prior, Units};
 use crate::descent::Position;
 use crate::error::check_count;
-use crate::likelihood::{Likelihood, Solution};
+use crate::likelihood::Likelihood;
+use crate::solution::Solution;
 use crate::{Data, Hyperparameters, Result, Term};
 use std::ops::Range;
 

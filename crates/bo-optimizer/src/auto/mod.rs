@@ -30,7 +30,7 @@ use twins::Noise;
 /// The share of global steps at the start and at the end of a budget. With no budget it is their mean.
 const GLOBAL_SHARES: [f64; 2] = [0.9, 0.25];
 /// Up to this many times d + 1 trials, a local model would only be the global one with weaker priors.
-const LOCAL_FROM: usize = 4;
+const LOCAL_FROM: usize = 3;
 
 /// The default strategy: a small design, and then global and local steps in turn.
 ///

@@ -80,9 +80,9 @@ impl Hypothesis {
             bowl: Unknown::log(0.5, 1.3, 1e-9, 1e3),
             noise: Unknown::noise(1e-6, 1e-2, 1e-12),
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
-            power: Unknown::plain(1.0, 0.5, -0.5, 2.0),
+            power: Unknown::plain(1.0, 0.75, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.6, turn: 0.33 }
+        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.33 }
     }
 
     /// For the whole space, once noise is known to be present. The data then bear fewer unknowns, so the priors are

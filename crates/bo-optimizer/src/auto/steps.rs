@@ -11,8 +11,8 @@ use crate::{Result, Space};
 /// After an improvement, a global step goes at most this far along each side of the cube. A young model is too
 /// sure of its trends, and would follow them into a corner.
 const REACH: f64 = 0.06;
-/// The reach grows by this factor with each trial that does not improve. After six, it is the whole cube.
-const WIDENING: f64 = 1.6;
+/// The reach grows by this factor with each trial that does not improve. After nine, it is the whole cube.
+const WIDENING: f64 = 1.4;
 /// Once the best basin is exhausted, a global step seeks to beat it by this share of the losses' spread.
 const AMBITION: f64 = 0.1;
 /// About every other local step searches only this share of its box. On rugged ground the model promises most

@@ -202,7 +202,8 @@ pub struct Fixed {
 }
 
 impl Fixed {
-    pub(super) fn hyperparameters(self, kernel: bo_gp::Kernel) -> Hyperparameters {
+    /// As `bo-gp` takes them.
+    pub fn hyperparameters(self, kernel: bo_gp::Kernel) -> Hyperparameters {
         let centred = Hyperparameters::new(kernel, self.outputscale, vec![self.lengthscale], self.noise);
         Hyperparameters { mean: self.mean, ..centred }
     }

@@ -46,7 +46,7 @@ const fn paper(name: &'static str, description: &'static str, run: fn(&Options) 
 }
 
 /// The thesis's figures and tables, and then its open questions.
-pub const PAPERS: &[Paper] = &[
+pub(super) const PAPERS: &[Paper] = &[
     paper("gallery", "thesis 3.1: the 16 families of wildcat wells", setup::gallery),
     paper("kernel-samples", "thesis 3.2: how ν and the lengthscale shape a GP", setup::kernel_samples),
     paper("nu-sweep", "thesis 3.3: the effect of diversity for each ν", variations::nu_sweep),

@@ -75,7 +75,7 @@ impl Report {
             for (metric, estimate) in metrics {
                 let Interval { value, low, high } = estimate.all()[index];
                 let names = [protocol_name(protocol), experiment, &first, &second, metric].map(String::from);
-                self.rows.push(names.into_iter().chain([value, low, high].map(|x| x.to_string())).collect());
+                self.rows.push(names.into_iter().chain([value, low, high].map(cell)).collect());
             }
         }
     }
@@ -102,6 +102,11 @@ impl Report {
     fn edit(&mut self, change: impl FnOnce(Page) -> Page) {
         self.page = change(std::mem::replace(&mut self.page, Page::new("")));
     }
+}
+
+/// One seed gives an interval no ends.
+fn cell(number: f64) -> String {
+    if number.is_finite() { number.to_string() } else { String::new() }
 }
 
 /// An interval in a table or a sentence.

@@ -8,6 +8,7 @@ use crate::{Error, Result};
 use bo_core::{Objective, Points};
 use bo_gp::{Data, Gp, Hyperparameters, Kernel};
 use bo_optimizer::Protocol;
+use bo_study::stage::Fixed;
 use bo_testfns::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -46,8 +47,8 @@ impl Scales {
     }
 
     pub fn hyperparameters(self, kernel: Kernel) -> Hyperparameters {
-        let centred = Hyperparameters::new(kernel, self.outputscale, vec![self.lengthscale], self.noise);
-        Hyperparameters { mean: self.mean, ..centred }
+        let Self { lengthscale, outputscale, mean, noise } = self;
+        Fixed { lengthscale, outputscale, mean, noise }.hyperparameters(kernel)
     }
 }
 
