@@ -63,9 +63,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn between_two_points_it_is_the_expected_improvement_of_their_difference() {
-        // The difference starts at 1, and moves with a standard deviation of 2: 2 (φ(½) − ½ Φ(−½)).
-        assert!((expected_drop(&[0.0, 1.0], &[1.0, 7.0], 3.0) - 0.395_593).abs() < 0.04);
+    fn it_is_exact_for_a_bowl_of_uncertain_tilt() {
+        // The least of x² + t x is −t² / 4, and the tilt t has a standard deviation of 6 / 3.
+        let places = || (-5000..=5000).map(|i| f64::from(i) / 1000.0);
+        let (means, covariances): (Vec<_>, Vec<_>) = places().map(|x| (x * x, 6.0 * x)).unzip();
+        assert!((expected_drop(&means, &covariances, 3.0) - 1.0).abs() < 1e-5);
         // A result that moves all means alike teaches nothing about which is least.
         assert!(expected_drop(&[0.0, 1.0], &[4.0, 4.0], 3.0).abs() < 1e-12);
     }
