@@ -15,6 +15,7 @@ use serde::Deserialize;
 use std::ops::Range;
 use std::path::Path;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,11 +49,25 @@ pub fn read(path: &Path) -> Result<Study> {
         .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
 }
 
+/// Where the first `nan` or `inf` is. A stage's settings pass through JSON, which would take it for one left out.
+fn non_finite(value: &Spanned<DeValue>) -> Option<Range<usize>> {
+    match value.get_ref() {
+        DeValue::Float(number) => (!number.as_str().parse().is_ok_and(f64::is_finite)).then(|| value.span()),
+        DeValue::Array(values) => values.iter().find_map(non_finite),
+        DeValue::Table(table) => table.values().find_map(non_finite),
+        _ => None,
+    }
+}
+
 /// Reads and checks the text of a study file. Its paths are relative to `folder`.
 pub fn parse(text: &str, folder: &Path) -> Result<Study> {
     let at = |span: Range<usize>, reason: &str| located(text, span.start, reason);
-    let file: StudyFile =
-        toml::from_str(text).map_err(|error| at(error.span().unwrap_or(0..0), error.message()))?;
+    let invalid = |error: toml::de::Error| at(error.span().unwrap_or(0..0), error.message());
+    let document = DeTable::parse(text).map_err(invalid)?;
+    if let Some(span) = document.get_ref().values().find_map(non_finite) {
+        return Err(at(span, "a number must be finite"));
+    }
+    let file = StudyFile::deserialize(toml::de::Deserializer::from(document)).map_err(invalid)?;
     let budget = *file.budget.get_ref();
     for (key, span, number) in
         [("seeds", file.seeds.span(), *file.seeds.get_ref()), ("budget", file.budget.span(), budget as u64)]

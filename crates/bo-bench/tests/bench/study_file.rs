@@ -25,6 +25,8 @@ fn mistakes_are_named_with_their_line_and_the_choices() {
         ("\"random\"", "{ dpp = { gama = 1 } }", "line 7: unknown key `gama`"),
         ("\"random\"", "{ dpp = { low = 1 } }", "both `low` and `high`"),
         ("\"random\"", "{ dpp = { percentile = 101 } }", "stage 1"),
+        ("\"random\"", "{ dpp = { percentile = nan } }", "line 7: a number must be finite"),
+        ("\"random\"", "{ clustered = { radius = -inf } }", "line 7: a number must be finite"),
         ("\"random\"", "{ clustered = { share = 2 } }", "stage 1"),
         ("\"ei\"", "\"eii\"", "line 7: unknown name `eii`, expected one of `ei`, `ei2`"),
         ("count", "cont", "line 7: unknown key `cont`, expected one of `count`"),

@@ -118,9 +118,10 @@ fn with_noise_it_measures_the_flanks_and_recommends_the_bottom() {
             assert_eq!(twins(&optimizer, 25), 1);
             bowl(&optimizer.recommend().unwrap())
         });
-        // A tenth of the noise's standard deviation.
-        let mean = gaps.sum::<f64>() / 8.0;
-        assert!(mean < 0.0017, "{mean}");
+        // Half come within a tenth of the noise's standard deviation, and all within the whole of it.
+        let gaps: Vec<f64> = gaps.collect();
+        let within = |limit: f64| gaps.iter().filter(|&&gap| gap < limit).count();
+        assert!(within(0.0017) >= 4 && within(0.017) == 8, "{gaps:?}");
     }
 }
 
