@@ -139,9 +139,9 @@ fn designs(cases: &mut Vec<Case>) {
         ("random", Design::Random, 100_000),
         ("latin-hypercube", Design::LatinHypercube, 100_000),
         ("sobol", Design::Sobol, 100_000),
-        ("maximin", Design::MaximinLatinHypercube, 100_000),
+        ("maximin", Design::MaximinLatinHypercube, 2000),
         ("clustered", Design::CLUSTERED, 100_000),
-        ("dpp-percentile", Design::dpp_percentile(95.0), 200),
+        ("dpp-percentile", Design::dpp_percentile(95.0), 100),
         ("k-dpp", Design::KDpp, 200),
     ] {
         for (kind, count, dim) in [
@@ -153,11 +153,7 @@ fn designs(cases: &mut Vec<Case>) {
         ] {
             let work = move || {
                 let space = space(kind, dim);
-                timed(|| {
-                    design
-                        .generate(&space, count, &Points::new(dim), Seed::new(7))
-                        .inspect_err(|e| eprintln!("{e}"))
-                })
+                timed(|| design.generate(&space, count, &Points::new(dim), Seed::new(7)).unwrap())
             };
             cases.push((format!("design/{name}/{kind}/{count}x{dim}"), Box::new(work)));
         }
@@ -181,6 +177,9 @@ fn main() {
         return println!("{name:48}{milliseconds:10.1} ms{memory}");
     }
     for (name, _) in cases.iter().filter(|(name, _)| name.contains(&wanted)) {
-        assert!(Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success());
+        let status = Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap();
+        if !status.success() {
+            println!("{name:48}{status}");
+        }
     }
 }

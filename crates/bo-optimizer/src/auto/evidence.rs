@@ -62,6 +62,13 @@ impl Evidence {
         distance(&self.is_label, a, b)
     }
 
+    /// Whether the latest result is one of the three nearest to the best.
+    pub fn ends_next_to_best(&self) -> bool {
+        let to_best = |point| self.distance(point, &self.points[self.ranked[0]]);
+        let latest = to_best(&self.points[self.points.len() - 1]);
+        self.points.iter().filter(|point| to_best(point) < latest).nth(3).is_none()
+    }
+
     /// Up to `limit` results for the global model, best first.
     ///
     /// A result that a better one matches closely in both place and value is left out: the crowd at an optimum

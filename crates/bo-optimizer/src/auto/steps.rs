@@ -66,13 +66,15 @@ impl Steps {
         Ok(worth(view.most_promising(turn, &view.region.scaled(zoom), 0.0)?, 1e-6 * PRECISION))
     }
 
-    /// A twin of the best result, after a short stall that the model blames on noise, or after a long one. A search
-    /// that is making progress cannot spare the trial.
+    /// A twin of the best result, after a short stall that the model blames on noise, or after a long one.
+    ///
+    /// A search that is making progress cannot spare the trial. Nor is it stalled before it has tried next to its
+    /// best result, as with rows that the user brought.
     pub fn test_for_noise(&mut self, turn: &Turn) -> Result<Option<Vec<f64>>> {
         const STALLS: [usize; 2] = [2, 8];
         const SUSPICIOUS: f64 = 0.01;
         let stall = self.evidence.losses.len() - 1 - self.evidence.ranked[0];
-        if self.noise != Noise::Unknown || stall < STALLS[0] {
+        if self.noise != Noise::Unknown || stall < STALLS[0] || !self.evidence.ends_next_to_best() {
             return Ok(None);
         }
         let Some(twin) = twins::of_best(turn.context, &self.evidence) else { return Ok(None) };

@@ -139,13 +139,16 @@ fn rugged_ground_is_not_taken_for_noise() {
 }
 
 #[test]
-fn a_batch_holds_at_most_one_twin() {
+fn only_a_failed_try_next_to_the_best_brings_a_twin_and_only_one() {
     let mut rng = Seed::new(1).rng();
-    let mut optimizer = run(Optimizer::new(cube(2)).strategy(Design::Sobol), 20, |_| rng.random());
+    let mut optimizer = Optimizer::new(cube(2)).strategy(Design::Sobol);
     optimizer.tell(&[0.3, 0.3], -0.1).unwrap();
-    let mut optimizer = run(optimizer, 8, |_| rng.random()).strategy(Auto::default());
-    optimizer.ask_batch(6).unwrap();
-    assert_eq!(twins(&optimizer, 35), 1);
+    let mut optimizer = run(optimizer, 30, |_| rng.random()).strategy(Auto::default());
+    for (point, expected) in [([0.9, 0.9], 0), ([0.301, 0.3], 1)] {
+        optimizer.tell(&point, 0.5).unwrap();
+        optimizer.ask_batch(4).unwrap();
+        assert_eq!(twins(&optimizer, optimizer.history().len()), expected);
+    }
 }
 
 #[test]
