@@ -108,10 +108,11 @@ SUITES = {
     "noisy": Suite(
         "The true value at the recommended point, with noise of 5% and 20% of the function's spread",
         _noisy,
+        seeds=20,
         peers=_OPTUNA | {"botorch": "*"},
         groups=("*-noise5", "*-noise20"),
     ),
-    "mixed": Suite("Real, integer and choice parameters together", _mixed, peers=_OPTUNA),
+    "mixed": Suite("Real, integer and choice parameters together", _mixed, seeds=20, peers=_OPTUNA),
     "sklearn": Suite(
         "The cross-validated loss of scikit-learn models, tuned through `bo run`",
         _sklearn,

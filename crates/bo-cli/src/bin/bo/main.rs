@@ -121,10 +121,10 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
 }
 
 fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
-    let mut signals = vec![consts::SIGINT, consts::SIGTERM];
+    let signals = [consts::SIGINT, consts::SIGTERM].into_iter();
     // `nohup` leaves no terminal on standard error, and its hang-ups must stay ignored.
     #[cfg(unix)]
-    signals.extend(io::IsTerminal::is_terminal(&io::stderr()).then_some(consts::SIGHUP));
+    let signals = signals.chain(io::IsTerminal::is_terminal(&io::stderr()).then_some(consts::SIGHUP));
     for signal in signals {
         flag::register(signal, run.stop.clone()).expect("these signals can be handled");
     }
