@@ -82,7 +82,7 @@ impl Campaign {
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
         let Experiment { space, goal, .. } = &self.experiment;
         let mut optimizer = Optimizer::new(space.clone()).goal(*goal).seed(self.seed).budget(self.budget);
-        history.trials.iter().try_for_each(|trial| optimizer.add(&trial.point, trial.outcome))?;
+        history.trials.iter().try_for_each(|trial| optimizer.add(&trial.point, trial.outcome.clone()))?;
         Ok(optimizer)
     }
 }

@@ -106,6 +106,6 @@ fn entry(row: &Map<String, Value>, replicate: usize, experiment: &Experiment) ->
     };
     let point: Vec<_> = experiment.space.parameters().iter().map(value).collect::<Option<_>>()?;
     experiment.space.encode(&point).ok()?;
-    let outcome = row.get(&experiment.objective)?.as_f64().map_or(Outcome::Failed, Outcome::Value);
+    let outcome = row.get(&experiment.objective)?.as_f64().map_or(Outcome::Failed, Outcome::from);
     Some(Entry { point, outcome, replicate })
 }

@@ -7,16 +7,16 @@ use bo_io::ResultTable;
 /// Puts a result into the row that waits for it, or into a new one.
 pub(crate) fn place(table: &mut ResultTable, entry: &Entry, space: &Space) {
     match pending_row(table.history(), &entry.point, space, &[]) {
-        Some(row) => table.set_outcome(row, entry.outcome),
-        None => table.push(&entry.point, entry.outcome),
+        Some(row) => table.set_outcome(row, entry.outcome.clone()),
+        None => table.push(&entry.point, entry.outcome.clone()),
     }
 }
 
 /// A row at the very same point counts whatever its result, since the user may have corrected that.
 pub(crate) fn is_present(history: &History, entry: &Entry, space: &Space) -> bool {
-    let has_result = |row: &Trial| match (row.outcome, entry.outcome) {
-        (Outcome::Value(shown), Outcome::Value(value)) => is_rounding(shown, value),
-        (shown, outcome) => shown == outcome,
+    let has_result = |row: &Trial| match row.outcome.value().zip(entry.outcome.value()) {
+        Some((shown, value)) => is_rounding(shown, value),
+        None => row.outcome == entry.outcome,
     };
     let is_copy = |row: &&Trial| has_result(row) && shows(&row.point, &entry.point, space);
     let is_known = history.points().any(|point| point == entry.point);

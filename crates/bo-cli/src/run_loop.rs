@@ -107,7 +107,7 @@ impl RunLoop<'_> {
             self.running.remove(job);
         }
         let outcome = match result {
-            Ok(value) => Outcome::Value(value),
+            Ok(value) => Outcome::from(value),
             // The signal that stops the run may have reached the command first.
             Err(_) if self.is_stopped() => return,
             Err(CommandError::Failed { .. }) => Outcome::Failed,

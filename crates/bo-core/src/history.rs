@@ -1,43 +1,53 @@
+use crate::{Goal, Outputs};
 use serde::{Deserialize, Serialize};
 
-/// The direction in which results get better.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Goal {
-    /// Lower is better.
-    #[default]
-    Minimize,
-    /// Higher is better.
-    Maximize,
-}
-
-impl Goal {
-    /// Turns a result into a loss, for which lower is better, or a loss back into a result.
-    pub fn loss(self, value: f64) -> f64 {
-        match self {
-            Self::Minimize => value,
-            Self::Maximize => -value,
-        }
-    }
-}
-
 /// What has become of a trial.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored")]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// It is under way.
     Pending,
     /// It ended without a usable result.
     Failed,
-    /// It gave this result.
+    /// It gave these values, one for each of the [`Outputs`]. Some may be missing.
+    Measured(Vec<Option<f64>>),
+}
+
+/// An [`Outcome`] as any release has serialised it.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stored {
+    Pending,
+    Failed,
+    Measured(Vec<Option<f64>>),
     Value(f64),
 }
 
+impl From<Stored> for Outcome {
+    fn from(stored: Stored) -> Self {
+        match stored {
+            Stored::Pending => Self::Pending,
+            Stored::Failed => Self::Failed,
+            Stored::Measured(values) => Self::Measured(values),
+            Stored::Value(value) => value.into(),
+        }
+    }
+}
+
 impl Outcome {
-    /// The result, if there is a finite one.
-    pub fn value(self) -> Option<f64> {
+    /// The outcome of a trial that gave these values. NaN and the infinities count as missing, and a trial
+    /// with nothing else has failed.
+    pub fn measured(values: impl IntoIterator<Item = Option<f64>>) -> Self {
+        let values: Vec<_> =
+            values.into_iter().map(|value| value.filter(|value| value.is_finite())).collect();
+        if values.iter().any(Option::is_some) { Self::Measured(values) } else { Self::Failed }
+    }
+
+    /// The first output's value, if there is a finite one.
+    pub fn value(&self) -> Option<f64> {
         match self {
-            Self::Value(value) if value.is_finite() => Some(value),
+            Self::Measured(values) => values.first()?.filter(|value| value.is_finite()),
             _ => None,
         }
     }
@@ -46,7 +56,7 @@ impl Outcome {
 impl From<f64> for Outcome {
     /// NaN and the infinities count as failures.
     fn from(value: f64) -> Self {
-        if value.is_finite() { Self::Value(value) } else { Self::Failed }
+        Self::measured([Some(value)])
     }
 }
 
@@ -101,6 +111,7 @@ impl History {
 
     /// The best result and its point; the earliest among equals.
     pub fn best(&self, goal: Goal) -> Option<(&[f64], f64)> {
-        self.results().min_by(|a, b| goal.loss(a.1).total_cmp(&goal.loss(b.1)))
+        let trial = &self.trials[Outputs::from(goal).best(self)?];
+        Some((&trial.point, trial.outcome.value()?))
     }
 }

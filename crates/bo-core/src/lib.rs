@@ -3,8 +3,10 @@
 mod axis;
 mod constraint;
 mod error;
+mod features;
 mod history;
 mod objective;
+mod outputs;
 mod parameter;
 mod points;
 mod region;
@@ -13,8 +15,10 @@ mod space;
 
 pub use constraint::Constraint;
 pub use error::{Error, Result};
-pub use history::{Goal, History, Outcome, Trial};
+pub use features::Features;
+pub use history::{History, Outcome, Trial};
 pub use objective::{Failure, Objective};
+pub use outputs::{Goal, Output, Outputs};
 pub use parameter::{Domain, Parameter};
 pub use points::{PointSet, Points, squared_distance};
 pub use seed::{Rng, Seed};

@@ -136,6 +136,11 @@ impl PointSet {
         self.0.insert(Self::key(point))
     }
 
+    /// Takes a point out.
+    pub fn remove(&mut self, point: &[f64]) {
+        self.0.remove(&Self::key(point));
+    }
+
     /// Whether the point is in the set.
     pub fn contains(&self, point: &[f64]) -> bool {
         self.0.contains(&Self::key(point))

@@ -2,7 +2,7 @@ mod definition;
 
 use crate::axis::Axis;
 use crate::region::Region;
-use crate::{Constraint, Error, Parameter, PointSet, Points, Result, Rng, squared_distance};
+use crate::{Constraint, Error, Features, Parameter, PointSet, Points, Result, Rng, squared_distance};
 use definition::Definition;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
@@ -18,6 +18,7 @@ use std::collections::HashSet;
 pub struct Space {
     parameters: Vec<Parameter>,
     axes: Vec<Axis>,
+    features: Features,
     constraints: Vec<Constraint>,
     regions: Vec<Region>,
     /// The only feasible points, in the unit cube, where they are not a whole grid.
@@ -39,8 +40,10 @@ impl Space {
             let axis = if is_new { Axis::new(parameter) } else { Err("the name is used twice".into()) };
             axis.map_err(|reason| Error::Parameter { name: parameter.name.clone(), reason })
         });
+        let axes: Vec<_> = axes.collect::<Result<_>>()?;
         Ok(Self {
-            axes: axes.collect::<Result<_>>()?,
+            features: Features::new(&parameters, &axes),
+            axes,
             parameters,
             constraints: Vec::new(),
             regions: Vec::new(),
@@ -112,6 +115,11 @@ impl Space {
     /// The parameters, in the order of a point's coordinates.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
+    }
+
+    /// What models and designs see of a point of the unit cube.
+    pub fn features(&self) -> &Features {
+        &self.features
     }
 
     /// How many values parameter `index` has, unless it is continuous.

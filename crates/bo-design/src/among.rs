@@ -2,7 +2,6 @@
 //!
 //! Moving a cube's points to the nearest feasible ones would instead pile them on the boundary.
 
-use crate::metric::Metric;
 use crate::selection::Selection;
 use bo_core::Points;
 use rand::RngExt;
@@ -85,13 +84,14 @@ fn split(cell: &mut [(&[f64], usize)], existing: Vec<&[f64]>, count: usize, chos
 
 /// In place of a maximin hypercube: always takes the candidate that is farthest from all points so far.
 pub(crate) fn farthest_first(selection: &mut Selection) {
-    let (candidates, metric) = (candidates(selection), Metric::new(selection.space));
-    let embedded = metric.embed(&candidates);
+    let candidates = candidates(selection);
+    let features = selection.space.features();
+    let embedded = features.of_all(&candidates);
     let mut gaps: Vec<(f64, usize)> = (0..candidates.len()).map(|i| (f64::INFINITY, i)).collect();
     let narrow = |gaps: &mut [(f64, usize)], point: &[f64]| {
-        gaps.iter_mut().for_each(|(gap, i)| *gap = gap.min(metric.squared(&embedded[*i], point)));
+        gaps.iter_mut().for_each(|(gap, i)| *gap = gap.min(features.squared_distance(&embedded[*i], point)));
     };
-    metric.embed(selection.existing).iter().for_each(|point| narrow(&mut gaps, point));
+    features.of_all(selection.existing).iter().for_each(|point| narrow(&mut gaps, point));
     while selection.missing() > 0
         && let Some(at) = (0..gaps.len()).max_by(|&a, &b| gaps[a].0.total_cmp(&gaps[b].0))
     {

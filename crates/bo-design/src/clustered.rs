@@ -1,7 +1,6 @@
 //! Well-spread points with small clusters among them.
 
 use crate::error::check_limit;
-use crate::metric::Metric;
 use crate::selection::Selection;
 use crate::{Design, Error, Result, maximin};
 use bo_core::{Points, Seed};
@@ -68,11 +67,11 @@ fn add_neighbour(selection: &mut Selection, centre: &[f64], radius: f64) {
 }
 
 fn add_nearest_rows<'a>(selection: &mut Selection, centres: impl Iterator<Item = &'a [f64]>, rows: &Points) {
-    let metric = Metric::new(selection.space);
-    let embedded = metric.embed(rows);
+    let features = selection.space.features();
+    let embedded = features.of_all(rows);
     let mut free: Vec<usize> = (0..rows.len()).filter(|&i| !selection.taken.contains(&rows[i])).collect();
-    for centre in &metric.embed(centres) {
-        let distances = free.iter().map(|&i| metric.squared(&embedded[i], centre)).enumerate();
+    for centre in &features.of_all(centres) {
+        let distances = free.iter().map(|&i| features.squared_distance(&embedded[i], centre)).enumerate();
         if let Some((at, _)) = distances.min_by(|a, b| a.1.total_cmp(&b.1)) {
             selection.offer(&rows[free.swap_remove(at)]);
         }

@@ -14,7 +14,7 @@ pub(crate) fn fill(selection: &mut Selection) -> Result<()> {
     if count == 0 || candidates.len() <= count {
         return Ok(());
     }
-    let embedded = subsets.metric.embed(&candidates);
+    let embedded = subsets.space.features().of_all(&candidates);
 
     // A smaller γ repels over a longer range, but may leave the kernel with too low a rank.
     let spacing = ranked_dpp::spacing(&subsets, count, selection.rng.random())?;
@@ -34,8 +34,9 @@ pub(crate) fn fill(selection: &mut Selection) -> Result<()> {
 fn conditional_kernel(subsets: &Subsets, candidates: &Points, gamma: f64) -> Result<Similarity, Error> {
     // This keeps the subtraction's rounding errors well below what is left.
     const NUGGET: f64 = 1e-6;
+    let features = subsets.space.features();
     let kernel = |a: &Points, b: &Points| {
-        DMatrix::from_fn(a.len(), b.len(), |i, j| (-gamma * subsets.metric.squared(&a[i], &b[j])).exp())
+        DMatrix::from_fn(a.len(), b.len(), |i, j| (-gamma * features.squared_distance(&a[i], &b[j])).exp())
     };
     let (fixed, mut matrix) = (&subsets.fixed, kernel(candidates, candidates));
     if !fixed.is_empty() {

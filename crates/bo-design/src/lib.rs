@@ -7,7 +7,6 @@ mod error;
 mod kdpp;
 mod latin;
 mod maximin;
-mod metric;
 mod ranked;
 mod selection;
 mod sobol;

@@ -23,7 +23,7 @@ pub(crate) fn fill(selection: &mut Selection) -> Result<()> {
         column.extend(selection.existing.iter().map(|point| point[j]));
     }
     // Stretched so, any two labels are at least 1 apart, which is where `gap` stops counting.
-    let stretch = |j: usize| if space.parameters()[j].is_categorical() { 1e9 } else { 1.0 };
+    let stretch = |j: usize| if space.features().labels()[j] { 1e9 } else { 1.0 };
     let stretches: Vec<f64> = (0..space.dim()).map(stretch).collect();
     Arch::new().dispatch(Search { columns: &mut columns, stretches: &stretches, selection });
     latin::offer(selection, columns);

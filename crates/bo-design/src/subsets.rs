@@ -2,9 +2,8 @@
 
 use crate::Result;
 use crate::error::check_limit;
-use crate::metric::Metric;
 use crate::selection::Selection;
-use bo_core::{PointSet, Points, Seed, Space};
+use bo_core::{Features, PointSet, Points, Seed, Space};
 use rand::RngExt;
 use ranked_dpp::{Ground, Members};
 
@@ -14,9 +13,8 @@ pub(crate) const MAX_MEMBERS: usize = 500;
 /// Sets of new points, each scored together with the existing ones. A set is kept as the seed that makes it.
 #[derive(Debug, Clone)]
 pub(crate) struct Subsets {
-    space: Space,
-    pub metric: Metric,
-    /// The existing points that take part, embedded.
+    pub space: Space,
+    /// The features of the existing points that take part.
     pub fixed: Points,
     /// The size of a set, which is less than was asked for if the space runs out.
     pub count: usize,
@@ -34,8 +32,9 @@ impl Subsets {
         let count = selection.missing().min(candidates.as_ref().map_or(usize::MAX, Points::len));
         check_limit("points", if count > MAX_MEMBERS { selection.missing() } else { count }, MAX_MEMBERS)?;
 
-        let (metric, fixed, taken) = (Metric::new(space), Points::new(space.dim()), selection.taken.clone());
-        let mut subsets = Self { space: space.clone(), metric, fixed, count, taken, candidates };
+        let fixed = Points::new(space.features().dim());
+        let taken = selection.taken.clone();
+        let mut subsets = Self { space: space.clone(), fixed, count, taken, candidates };
         if count > 0 && !existing.is_empty() {
             subsets.fixed = subsets.thinned(existing)?;
         }
@@ -47,9 +46,10 @@ impl Subsets {
         let available = self.candidates.as_ref().map_or(MAX_MEMBERS, Points::len).min(MAX_MEMBERS);
         let spacing = ranked_dpp::spacing(self, available.min(self.count + existing.len()), 0)?;
         let near = existing.iter().filter(|point| point.iter().all(|u| (-1.0..=2.0).contains(u)));
-        let mut kept = Points::new(existing.dim());
-        for point in &self.metric.embed(near) {
-            if kept.iter().all(|other| self.metric.squared(point, other) > (spacing / 4.0).powi(2)) {
+        let features = self.space.features();
+        let mut kept = Points::new(features.dim());
+        for point in &features.of_all(near) {
+            if kept.iter().all(|other| features.squared_distance(point, other) > (spacing / 4.0).powi(2)) {
                 kept.push(point);
             }
             if self.count + kept.len() > MAX_MEMBERS {
@@ -83,7 +83,18 @@ impl Ground for Subsets {
 
     fn draw(&self, k: usize, rng: &mut ranked_dpp::Rng) -> ranked_dpp::Result<(Seed, Members)> {
         let seed = Seed::new(rng.random());
-        let coordinates = [self.fixed.as_flat(), self.metric.embed(&self.points(k, seed)).as_flat()].concat();
-        Ok((seed, Members::points(self.space.dim(), self.metric.choices(), coordinates)?))
+        let features = self.space.features();
+        let drawn = features.of_all(&self.points(k, seed));
+        Ok((seed, members(features, self.fixed.iter().chain(&drawn))?))
     }
+}
+
+/// Features in the layout of [`Members::points`]: the ordered ones first, then the labels.
+fn members<'a>(features: &Features, points: impl Iterator<Item = &'a [f64]>) -> ranked_dpp::Result<Members> {
+    let (labels, ordered): (Vec<_>, Vec<_>) = (0..features.dim()).partition(|&j| features.labels()[j]);
+    let mut coordinates = Vec::new();
+    for point in points {
+        coordinates.extend(ordered.iter().chain(&labels).map(|&j| point[j]));
+    }
+    Members::points(features.dim(), labels.len(), coordinates)
 }

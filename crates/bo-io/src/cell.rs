@@ -85,10 +85,10 @@ pub(crate) fn result_reading(text: &str) -> Result<Option<Reading>, String> {
     }
 }
 
-pub(crate) fn format_outcome(outcome: Outcome) -> String {
+pub(crate) fn format_outcome(outcome: &Outcome) -> String {
     match outcome.value() {
         Some(value) => format_number(value),
-        None if outcome == Outcome::Pending => String::new(),
+        None if *outcome == Outcome::Pending => String::new(),
         None => "failed".into(),
     }
 }

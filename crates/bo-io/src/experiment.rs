@@ -1,5 +1,5 @@
 use crate::{Result, read_text, space_file};
-use bo_core::{Goal, Space};
+use bo_core::{Goal, Outputs, Space};
 use std::path::Path;
 
 /// What a space file says: what may be varied, and what is measured.
@@ -22,6 +22,11 @@ impl Experiment {
     /// Reads the text of a space file.
     pub fn parse(text: &str) -> Result<Self> {
         space_file::parse(text)
+    }
+
+    /// What a row measures.
+    pub fn outputs(&self) -> Outputs {
+        Outputs::single(&self.objective, self.goal)
     }
 
     /// The parameters' names, then the objective's.

@@ -118,7 +118,7 @@ impl ResultTable {
     /// If there is no such trial.
     pub fn set_outcome(&mut self, trial: usize, outcome: Outcome) {
         let Place { line, start, result: old, missing_separators } = self.places[trial].clone();
-        let cell = escaped(self.layout.mark.spell(format_outcome(outcome)), self.layout.separator);
+        let cell = escaped(self.layout.mark.spell(format_outcome(&outcome)), self.layout.separator);
         let text = self.separators(missing_separators) + &cell;
         self.bytes.splice(old.clone(), text.bytes());
         let end = old.start + text.len();

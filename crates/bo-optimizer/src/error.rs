@@ -14,6 +14,9 @@ pub enum Error {
         /// The trial that was asked for, counted from 1.
         trial: usize,
     },
+    /// No trial with this id is under way.
+    #[error("trial {0} is not under way: it was told or cancelled before, or belongs to another optimiser")]
+    NotPending(crate::TrialId),
     /// A part is set up in a way that cannot work.
     #[error("{0}")]
     Setting(String),

@@ -5,6 +5,7 @@ use crate::hazard::Hazard;
 use crate::maximizer::Region;
 use crate::strategy::{is_in_cube, is_within_reach};
 use crate::surrogate::{GpPosterior, gp_data};
+use crate::utility::Scored;
 use crate::{Candidates, Error, Goal, History, Maximizer, MultiStart, Points, Posterior, Prediction, Result};
 use crate::{Protocol, Search, Seed, Space};
 use bo_core::PointSet;
@@ -127,9 +128,7 @@ impl Model {
             taken: &PointSet::default(),
             hazard: self.hazard.as_ref(),
             pending: &Points::new(self.space.dim()),
-            posterior: &self.posterior,
-            acquisition,
-            best: self.best,
+            utility: &Scored { posterior: &self.posterior, acquisition, best: self.best },
             incumbent: &self.incumbent,
             observations: self.trials.len(),
         };

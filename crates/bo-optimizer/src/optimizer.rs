@@ -1,11 +1,35 @@
-use crate::{Auto, Context, Error, Goal, History, Model, Outcome, Points, Result, Seed, Space, Strategy};
+use crate::{
+    Auto, Context, Error, Goal, History, Model, Outcome, Outputs, Points, Result, Seed, Space, Strategy,
+};
 use bo_core::PointSet;
 use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The name of one of an optimiser's trials. Trials are numbered from 0, and no number is used twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TrialId(u64);
+
+impl fmt::Display for TrialId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A trial that waits for its outcome.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Asked {
+    /// Its name, for [`Optimizer::tell_trial`] and [`Optimizer::cancel`].
+    pub id: TrialId,
+    /// Where to try, in the user's units.
+    pub point: Vec<f64>,
+}
 
 /// The ask/tell loop: it turns a [`Strategy`]'s proposals into feasible, new points in the user's units.
 pub struct Optimizer {
     space: Space,
-    goal: Goal,
+    outputs: Outputs,
     seed: Seed,
     budget: Option<usize>,
     strategy: Box<dyn Strategy>,
@@ -13,8 +37,9 @@ pub struct Optimizer {
     /// The same trials as strategies see them: in the unit cube, with losses.
     losses: History,
     taken: PointSet,
-    /// The places of the pending trials.
-    pending: Vec<usize>,
+    /// The pending trials, each with its place in the history.
+    pending: Vec<(TrialId, usize)>,
+    next_id: TrialId,
 }
 
 impl Optimizer {
@@ -22,7 +47,7 @@ impl Optimizer {
     pub fn new(space: Space) -> Self {
         Self {
             space,
-            goal: Goal::Minimize,
+            outputs: Goal::Minimize.into(),
             seed: Seed::default(),
             budget: None,
             strategy: Box::new(Auto::default()),
@@ -30,16 +55,23 @@ impl Optimizer {
             losses: History::default(),
             taken: PointSet::default(),
             pending: Vec::new(),
+            next_id: TrialId(0),
         }
     }
 
     /// Sets the direction in which results get better.
     #[must_use]
-    pub fn goal(mut self, goal: Goal) -> Self {
-        self.goal = goal;
+    pub fn goal(self, goal: Goal) -> Self {
+        self.outputs(goal.into())
+    }
+
+    /// Sets what a trial measures.
+    #[must_use]
+    pub fn outputs(mut self, outputs: Outputs) -> Self {
         for (loss, trial) in self.losses.trials.iter_mut().zip(&self.history.trials) {
-            loss.outcome = as_loss(trial.outcome, goal);
+            loss.outcome = outputs.losses(&trial.outcome);
         }
+        self.outputs = outputs;
         self
     }
 
@@ -64,8 +96,19 @@ impl Optimizer {
         self
     }
 
-    /// The next point to try. It is pending until it is told, and is never one that was asked or told before.
+    /// The point of [`ask_trial`](Self::ask_trial).
     pub fn ask(&mut self) -> Result<Vec<f64>> {
+        Ok(self.ask_trial()?.point)
+    }
+
+    /// The points of [`ask_trials`](Self::ask_trials).
+    pub fn ask_batch(&mut self, count: usize) -> Result<Points> {
+        let trials = self.ask_trials(count)?;
+        Ok(Points::from_rows(self.space.dim(), trials.iter().map(|trial| &trial.point))?)
+    }
+
+    /// The next trial. It is pending until it is told or cancelled, and its point is new.
+    pub fn ask_trial(&mut self) -> Result<Asked> {
         let context = Context {
             space: &self.space,
             history: &self.losses,
@@ -73,57 +116,75 @@ impl Optimizer {
             seed: self.seed,
             budget: self.budget,
         };
-        let mut proposal = self.strategy.propose(&context)?;
-        bo_core::Error::check_dimension(self.space.dim(), proposal.len())?;
-        if proposal.iter().any(|x| x.is_nan()) {
-            return Err(Error::Setting("the strategy proposed a point with a NaN coordinate".into()));
-        }
-        self.space.snap(&mut proposal);
-        // Repeats are judged in the user's units, where different points of the cube may round to one.
-        let mut rng = context.step_seed("repeat").rng();
-        let others = std::iter::from_fn(|| self.space.sample_new(&self.taken, &mut rng)).take(1000);
-        let mut points = [proposal].into_iter().chain(others).map(|unit| self.space.decode(&unit));
-        let is_new =
-            |point: &Vec<f64>| self.space.encode(point).is_ok_and(|unit| !self.taken.contains(&unit));
-        let point = points.find(is_new).ok_or(Error::Exhausted)?;
+        let point = new_point(self.strategy.propose(&context)?, &context)?;
+        let id = self.next_id;
         self.add(&point, Outcome::Pending)?;
-        Ok(point)
+        Ok(Asked { id, point })
     }
 
-    /// `count` points to try side by side, or as many as the space has left.
-    pub fn ask_batch(&mut self, count: usize) -> Result<Points> {
-        let mut batch = Points::new(self.space.dim());
+    /// `count` trials to make side by side, or as many as the space has left. After an error none is pending.
+    pub fn ask_trials(&mut self, count: usize) -> Result<Vec<Asked>> {
+        let mut trials = Vec::new();
         for _ in 0..count {
-            match self.ask() {
+            match self.ask_trial() {
+                Ok(trial) => trials.push(trial),
                 Err(Error::Exhausted) => break,
-                point => batch.push(&point?),
+                Err(error) => {
+                    trials.iter().rev().try_for_each(|trial| self.cancel(trial.id))?;
+                    return Err(error);
+                }
             }
         }
-        Ok(batch)
+        Ok(trials)
     }
 
     /// Records the outcome of the pending trial at `point`, or else adds a trial. NaN and infinities are failures.
     ///
-    /// The point need not have been asked for, and its numbers may lie outside their bounds.
+    /// The point need not have been asked for, and its numbers may lie outside their bounds. If it may have been
+    /// rounded since it was asked for, use [`tell_trial`](Self::tell_trial).
     pub fn tell(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
-        let outcome = checked(outcome.into());
-        let place = self.pending.iter().position(|&i| self.history.trials[i].point == point);
-        let Some(place) = place.filter(|_| outcome != Outcome::Pending) else {
-            return self.add(point, outcome);
-        };
-        let i = self.pending.remove(place);
-        self.history.trials[i].outcome = outcome;
-        self.losses.trials[i].outcome = as_loss(outcome, self.goal);
+        let outcome = outcome.into();
+        match self.pending.iter().find(|&&(_, place)| self.history.trials[place].point == point) {
+            Some(&(id, _)) if outcome != Outcome::Pending => self.tell_trial(id, outcome),
+            _ => self.add(point, outcome),
+        }
+    }
+
+    /// Records the outcome of a pending trial.
+    pub fn tell_trial(&mut self, id: TrialId, outcome: impl Into<Outcome>) -> Result<()> {
+        let outcome = self.checked(outcome.into())?;
+        let position = self.position_among_pending(id)?;
+        if outcome != Outcome::Pending {
+            let (_, place) = self.pending.remove(position);
+            self.losses.trials[place].outcome = self.outputs.losses(&outcome);
+            self.history.trials[place].outcome = outcome;
+        }
+        Ok(())
+    }
+
+    /// Forgets a pending trial, as if it had never been asked for.
+    pub fn cancel(&mut self, id: TrialId) -> Result<()> {
+        let position = self.position_among_pending(id)?;
+        let (_, place) = self.pending.remove(position);
+        self.pending[position..].iter_mut().for_each(|(_, later)| *later -= 1);
+        self.history.trials.remove(place);
+        let unit = self.losses.trials.remove(place).point;
+        if self.losses.points().all(|other| other != unit) {
+            self.taken.remove(&unit);
+        }
         Ok(())
     }
 
     /// Adds a trial, even if one at the same point is pending. Use it to load a stored history.
     pub fn add(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
-        let outcome = checked(outcome.into());
+        let outcome = self.checked(outcome.into())?;
         let unit = self.space.encode(point)?;
-        self.pending.extend((outcome == Outcome::Pending).then_some(self.history.len()));
+        if outcome == Outcome::Pending {
+            self.pending.push((self.next_id, self.history.len()));
+        }
+        self.next_id.0 += 1;
         self.taken.insert(&unit);
-        self.losses.push(unit, as_loss(outcome, self.goal));
+        self.losses.push(unit, self.outputs.losses(&outcome));
         self.history.push(point.to_vec(), outcome);
         Ok(())
     }
@@ -140,7 +201,7 @@ impl Optimizer {
 
     /// The best result so far, and its point.
     pub fn best(&self) -> Option<(&[f64], f64)> {
-        self.history.best(self.goal)
+        self.history.best(self.outputs.objective().goal)
     }
 
     /// The tried point that the model believes best. Unlike [`best`](Self::best), lucky noise does not fool it.
@@ -150,45 +211,38 @@ impl Optimizer {
 
     /// A model of the results so far, for analysis.
     pub fn model(&self) -> Result<Model> {
-        Model::fit(&self.space, &self.losses, self.goal, self.seed)
+        Model::fit(&self.space, &self.losses, self.outputs.objective().goal, self.seed)
+    }
+
+    fn position_among_pending(&self, id: TrialId) -> Result<usize> {
+        self.pending.binary_search_by_key(&id, |&(id, _)| id).map_err(|_| Error::NotPending(id))
+    }
+
+    fn checked(&self, outcome: Outcome) -> Result<Outcome> {
+        let Outcome::Measured(values) = outcome else { return Ok(outcome) };
+        let outputs = self.outputs.as_slice().len();
+        if values.len() != outputs {
+            return Err(Error::Setting(format!(
+                "an outcome has {} values for {outputs} outputs",
+                values.len()
+            )));
+        }
+        Ok(Outcome::measured(values))
     }
 }
 
-fn checked(outcome: Outcome) -> Outcome {
-    if let Outcome::Value(value) = outcome { value.into() } else { outcome }
-}
-
-fn as_loss(outcome: Outcome, goal: Goal) -> Outcome {
-    outcome.value().map_or(outcome, |value| Outcome::Value(goal.loss(value) + 0.0))
-}
-
-/// What [`minimize`] found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Minimum {
-    /// The best point.
-    pub point: Vec<f64>,
-    /// The function's value there.
-    pub value: f64,
-    /// Every evaluation, in order.
-    pub history: History,
-}
-
-/// Minimises `function` within `bounds`, with `budget` evaluations and the [default strategy](Auto).
-///
-/// The function may return NaN where it fails. For seeds, other kinds of parameter or batches, use [`Optimizer`].
-pub fn minimize(
-    mut function: impl FnMut(&[f64]) -> f64,
-    bounds: &[(f64, f64)],
-    budget: usize,
-) -> Result<Minimum> {
-    let mut optimizer = Optimizer::new(Space::from_bounds(bounds)?).budget(budget);
-    for _ in 0..budget {
-        let point = match optimizer.ask() {
-            Err(Error::Exhausted) => break,
-            point => point?,
-        };
-        optimizer.tell(&point, function(&point))?;
+/// A strategy's proposal, made feasible and put in the user's units. A random point replaces a repeat.
+fn new_point(mut proposal: Vec<f64>, context: &Context) -> Result<Vec<f64>> {
+    let Context { space, taken, .. } = *context;
+    bo_core::Error::check_dimension(space.dim(), proposal.len())?;
+    if proposal.iter().any(|x| x.is_nan()) {
+        return Err(Error::Setting("the strategy proposed a point with a NaN coordinate".into()));
     }
-    let (point, value) = optimizer.best().ok_or(Error::NoResults)?;
-    Ok(Minimum { point: point.to_vec(), value, history: optimizer.history })
+    space.snap(&mut proposal);
+    // Repeats are judged in the user's units, where different points of the cube may round to one.
+    let mut rng = context.step_seed("repeat").rng();
+    let others = std::iter::from_fn(|| space.sample_new(taken, &mut rng)).take(1000);
+    let mut points = [proposal].into_iter().chain(others).map(|unit| space.decode(&unit));
+    let is_new = |point: &Vec<f64>| space.encode(point).is_ok_and(|unit| !taken.contains(&unit));
+    points.find(is_new).ok_or(Error::Exhausted)
 }

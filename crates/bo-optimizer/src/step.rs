@@ -1,6 +1,7 @@
 use crate::acquisition::{Acquisition, Improvement};
 use crate::maximizer::Region;
 use crate::surrogate::allow_for;
+use crate::utility::Scored;
 use crate::{
     Context, Goal, GpSurrogate, Maximizer, MultiStart, Outcome, Points, Result, Search, Strategy, Surrogate,
 };
@@ -73,9 +74,7 @@ impl Strategy for ModelStep {
             taken,
             hazard: None,
             pending: &pending,
-            posterior: &*posterior,
-            acquisition: &*self.acquisition,
-            best,
+            utility: &Scored { posterior: &*posterior, acquisition: &*self.acquisition, best },
             incumbent,
             observations: losses.len(),
         };

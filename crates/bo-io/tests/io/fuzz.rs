@@ -49,7 +49,7 @@ proptest! {
             table.push(&[1.0, 0.0, 16.0], Outcome::Failed);
             for trial in 0..table.history().len() - 1 {
                 if table.history().trials[trial].outcome == Outcome::Pending {
-                    table.set_outcome(trial, Outcome::Value(2.375));
+                    table.set_outcome(trial, Outcome::from(2.375));
                 }
             }
             let text = String::from_utf8_lossy(table.as_bytes());
@@ -64,7 +64,7 @@ proptest! {
         if let Ok(experiment) = Experiment::parse(&String::from_utf8_lossy(&bytes)) {
             let (mut table, space) = (ResultTable::new(&experiment), &experiment.space);
             let mut rng = Seed::new(0).rng();
-            (0..4).for_each(|_| table.push(&space.decode(&space.sample(&mut rng)), Outcome::Value(1.0)));
+            (0..4).for_each(|_| table.push(&space.decode(&space.sample(&mut rng)), Outcome::from(1.0)));
             let again = ResultTable::parse(table.as_bytes(), &experiment).unwrap();
             prop_assert_eq!(again.history(), table.history());
         }

@@ -15,9 +15,10 @@ fn text(table: &ResultTable) -> &str {
 #[test]
 fn ordinary_exports_read_as_a_clean_file() {
     let clean = parse(CLEAN).unwrap();
-    let trials: Vec<_> = clean.history().trials.iter().map(|t| (t.point.clone(), t.outcome)).collect();
+    let trials: Vec<_> =
+        clean.history().trials.iter().map(|t| (t.point.clone(), t.outcome.clone())).collect();
     let expected = [
-        (vec![20.5, 0.0, 16.0], Outcome::Value(1234.5)),
+        (vec![20.5, 0.0, 16.0], Outcome::from(1234.5)),
         (vec![1200.0, 1.0, 0.5], Outcome::Failed),
         (vec![7.0, 3.0, 16.0], Outcome::Pending),
     ];
@@ -86,11 +87,12 @@ fn unreadable_cells_are_named() {
 
 #[test]
 fn a_doubtful_number_follows_the_rest_of_the_file() {
-    let result =
-        |rows: &str| Ok(parse(format!("heat;solvent;size;yield\n{rows}"))?.history().trials[0].outcome);
-    assert_eq!(result("1;water;16;1,234").unwrap(), Outcome::Value(1.234));
-    assert_eq!(result("1.5;water;16;1.234").unwrap(), Outcome::Value(1.234));
-    assert_eq!(result("20.125;water;16;1.234").unwrap(), Outcome::Value(1.234));
+    let result = |rows: &str| {
+        Ok(parse(format!("heat;solvent;size;yield\n{rows}"))?.history().trials[0].outcome.clone())
+    };
+    assert_eq!(result("1;water;16;1,234").unwrap(), Outcome::from(1.234));
+    assert_eq!(result("1.5;water;16;1.234").unwrap(), Outcome::from(1.234));
+    assert_eq!(result("20.125;water;16;1.234").unwrap(), Outcome::from(1.234));
     assert_refused(result("1,5;water;16;1.234"), &["1234 or 1,234"]);
 }
 
@@ -118,9 +120,9 @@ fn changes_follow_the_dialect_and_touch_nothing_else() {
         "Title\r\nSize;Notes;heat;solvent;Yield;More\r\n16; \"a;\r\nb\" ;1,50;water\r\n0,5;;2;water;\"\";x";
     let mut table = parse(start).unwrap();
     table.push(&[0.25, 2.0, 0.5], Outcome::Pending);
-    table.set_outcome(0, Outcome::Value(1.5));
+    table.set_outcome(0, Outcome::from(1.5));
     table.set_outcome(2, Outcome::Failed);
-    table.set_outcome(1, Outcome::Value(-2.0));
+    table.set_outcome(1, Outcome::from(-2.0));
     let rows = "16; \"a;\r\nb\" ;1,50;water;1,5\r\n0,5;;2;water;-2;x\r\n0,5;;0,25;'=a,b;failed;\r\n";
     assert_eq!(text(&table), format!("Title\r\nSize;Notes;heat;solvent;Yield;More\r\n{rows}"));
     assert_eq!(parse(table.as_bytes()).unwrap().history(), table.history());
@@ -133,6 +135,6 @@ fn changes_follow_the_dialect_and_touch_nothing_else() {
 fn other_columns_may_be_in_any_encoding() {
     let bytes = b"heat,solvent,size,yield,\xb0C\n1,water,16,,\xe9\n";
     let mut table = parse(bytes).unwrap();
-    table.set_outcome(0, Outcome::Value(2.0));
+    table.set_outcome(0, Outcome::from(2.0));
     assert_eq!(table.as_bytes(), b"heat,solvent,size,yield,\xb0C\n1,water,16,2,\xe9\n");
 }

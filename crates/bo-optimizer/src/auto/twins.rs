@@ -4,8 +4,8 @@
 //! noise is beaten only by points that are far enough apart for their difference to show.
 
 use super::evidence::{Evidence, sorted_by};
+use crate::Context;
 use crate::geometry::dot;
-use crate::{Context, Outcome};
 
 /// How far a twin lies from its original, in the unit cube.
 const OFFSET: f64 = 1e-5;
@@ -44,7 +44,7 @@ impl Noise {
 /// A twin of the best result, unless the space has no room for one, or one is under way or has failed.
 pub(super) fn of_best(context: &Context, evidence: &Evidence) -> Option<Vec<f64>> {
     let best = &evidence.points[evidence.ranked[0]];
-    let mut open = context.history.trials.iter().filter(|trial| !matches!(trial.outcome, Outcome::Value(_)));
+    let mut open = context.history.trials.iter().filter(|trial| trial.outcome.value().is_none());
     if open.any(|trial| are_twins(evidence, best, &trial.point)) {
         return None;
     }

@@ -10,6 +10,7 @@ use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
 use crate::frame::Frame;
 use crate::maximizer::Region;
 use crate::surrogate::allow_for;
+use crate::utility::Scored;
 use crate::{Candidates, Context, Maximizer, MultiStart, Points, Posterior, Result, Search, Space};
 
 /// The most results in one model. It bounds the time of a step.
@@ -97,26 +98,30 @@ impl View {
     ) -> Result<Option<(Vec<f64>, f64)>> {
         let noise = self.model.noise();
         let margin = if turn.is_among_last(CLOSING_STEPS) { -noise } else { noise_margin(noise) };
-        self.search(turn, region, |model, search| {
-            let search = Search { best: search.best - margin - ambition, ..search };
+        self.search(turn, region, |model, best, search| {
+            let best = best - margin - ambition;
+            let search = Search { utility: &improvement(model, best), ..search };
             let Some(point) = peak(turn, &search)? else { return Ok(None) };
             let prediction = model.predict(&Points::from_rows(point.len(), [&point])?)?[0];
-            Ok(Some((point, model.worth(Improvement::EXPECTED.of(prediction, search.best)[0].exp()))))
+            Ok(Some((point, model.worth(Improvement::EXPECTED.of(prediction, best)[0].exp()))))
         })
     }
 
     /// The untried point of least mean.
     pub fn predicted_optimum(&self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        self.search(turn, &self.region, |_, search| least_mean(turn, &search))
+        self.search(turn, &self.region, |model, _, search| least_mean(turn, model, &search))
     }
 
     /// The point whose noisy result would teach most about where the optimum is.
     pub fn most_informative(&self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        self.search(turn, &self.region, |model, search| {
-            let Some(optimum) = least_mean(turn, &search)? else { return Ok(None) };
+        self.search(turn, &self.region, |model, best, search| {
+            let Some(optimum) = least_mean(turn, model, &search)? else { return Ok(None) };
             let mut leads = Points::from_rows(optimum.len(), [optimum])?;
             // Random candidates seldom hit the best hope of a clearly better basin.
-            leads.extend(peak(turn, &Search { best: search.best - 2.0 * model.noise(), ..search })?);
+            leads.extend(peak(
+                turn,
+                &Search { utility: &improvement(model, best - 2.0 * model.noise()), ..search },
+            )?);
             knowledge::most_informative(model, &search, leads, turn.context.step_seed("knowledge"))
         })
     }
@@ -126,7 +131,7 @@ impl View {
         &self,
         turn: &Turn,
         region: &Region,
-        find: impl FnOnce(&Landscape, Search) -> Result<T>,
+        find: impl FnOnce(&Landscape, f64, Search) -> Result<T>,
     ) -> Result<T> {
         let (mut model, Context { space, taken, history, .. }) = (self.model.clone(), *turn.context);
         let best = allow_for(&turn.pending, &mut model, self.best)?;
@@ -136,13 +141,11 @@ impl View {
             taken,
             hazard: turn.hazard.as_ref(),
             pending: &region.frame.enter_all(&turn.pending),
-            posterior: &model,
-            acquisition: &Improvement::EXPECTED,
-            best,
+            utility: &improvement(&model, best),
             incumbent: &self.incumbent,
             observations: history.len(),
         };
-        find(&model, search)
+        find(&model, best, search)
     }
 }
 
@@ -151,6 +154,16 @@ fn peak(turn: &Turn, search: &Search) -> Result<Option<Vec<f64>>> {
     maximizer.maximize(search, turn.context.step_seed("search"))
 }
 
-fn least_mean(turn: &Turn, search: &Search) -> Result<Option<Vec<f64>>> {
-    peak(turn, &Search { acquisition: &ConfidenceBound { width: 0.0 }, ..*search })
+fn least_mean(turn: &Turn, model: &Landscape, search: &Search) -> Result<Option<Vec<f64>>> {
+    peak(
+        turn,
+        &Search {
+            utility: &Scored { posterior: model, acquisition: &ConfidenceBound { width: 0.0 }, best: 0.0 },
+            ..*search
+        },
+    )
+}
+
+fn improvement(model: &Landscape, best: f64) -> Scored<'_> {
+    Scored { posterior: model, acquisition: &Improvement::EXPECTED, best }
 }

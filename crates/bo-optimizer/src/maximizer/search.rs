@@ -1,7 +1,7 @@
 use super::Region;
-use crate::acquisition::Acquisition;
 use crate::hazard::Hazard;
-use crate::{Points, Posterior, Result, Space};
+use crate::utility::Utility;
+use crate::{Points, Result, Space};
 use bo_core::{PointSet, Rng};
 use bo_gp::descent::{Descent, Position};
 use rand::RngExt;
@@ -15,9 +15,7 @@ pub struct Search<'a> {
     pub(crate) hazard: Option<&'a Hazard>,
     /// The trials under way, in the region's coordinates.
     pub(crate) pending: &'a Points,
-    pub(crate) posterior: &'a dyn Posterior,
-    pub(crate) acquisition: &'a dyn Acquisition,
-    pub(crate) best: f64,
+    pub(crate) utility: &'a dyn Utility,
     pub(crate) incumbent: &'a [f64],
     pub(crate) observations: usize,
 }
@@ -40,8 +38,7 @@ impl Search<'_> {
 
     /// The acquisition at each point. NaN becomes minus infinity.
     pub fn scores(&self, points: &Points) -> Result<Vec<f64>> {
-        let score = |prediction| self.acquisition.of(prediction, self.best)[0].max(f64::NEG_INFINITY);
-        Ok(self.posterior.predict(points)?.into_iter().map(score).collect())
+        Ok(self.utility.scores(points)?.into_iter().map(|score| score.max(f64::NEG_INFINITY)).collect())
     }
 
     /// Up to `count` different points worth trying, with their scores, best first.
@@ -150,8 +147,7 @@ impl Search<'_> {
             self.region.frame.leave(&mut point);
             let inside: Vec<f64> =
                 (0..z.len()).map(|j| if moves(j) { point[j].clamp(0.0, 1.0) } else { start[j] }).collect();
-            let score =
-                self.posterior.differentiate(&inside, gradient, &|p| self.acquisition.of(p, self.best));
+            let score = self.utility.differentiate(&inside, gradient);
             (0..z.len())
                 .for_each(|j| gradient[j] *= if moves(j) && inside[j] == point[j] { -1.0 } else { 0.0 });
             self.region.frame.enter_gradient(gradient);

@@ -35,10 +35,10 @@ fn results_find_their_pending_trials_in_any_order() {
     let mut optimizer = Optimizer::new(cube(2)).goal(Goal::Maximize);
     let batch = optimizer.ask_batch(3).unwrap();
     optimizer.tell(&batch[2], 5.0).unwrap();
-    optimizer.tell(&batch[0], Outcome::Value(f64::INFINITY)).unwrap();
+    optimizer.tell(&batch[0], Outcome::from(f64::INFINITY)).unwrap();
     optimizer.tell(&batch[2], 4.0).unwrap();
-    let outcomes: Vec<_> = optimizer.history().trials.iter().map(|trial| trial.outcome).collect();
-    assert_eq!(outcomes, [Outcome::Failed, Outcome::Pending, Outcome::Value(5.0), Outcome::Value(4.0)]);
+    let outcomes: Vec<_> = optimizer.history().trials.iter().map(|trial| trial.outcome.clone()).collect();
+    assert_eq!(outcomes, [Outcome::Failed, Outcome::Pending, Outcome::from(5.0), Outcome::from(4.0)]);
     assert_eq!(optimizer.best(), Some((&batch[2], 5.0)));
 }
 

@@ -10,7 +10,10 @@ fn rugged(x: &[f64]) -> f64 {
 fn retold(optimizer: Optimizer, earlier: &Optimizer, count: usize, map: impl Fn(f64) -> f64) -> Optimizer {
     earlier.history().trials[..count].iter().fold(optimizer, |mut optimizer, trial| {
         optimizer
-            .tell(&trial.point, trial.outcome.value().map_or(trial.outcome, |value| map(value).into()))
+            .tell(
+                &trial.point,
+                trial.outcome.value().map_or(trial.outcome.clone(), |value| map(value).into()),
+            )
             .unwrap();
         optimizer
     })

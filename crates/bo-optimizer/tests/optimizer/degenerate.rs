@@ -20,7 +20,7 @@ fn parameter() -> impl Strategy<Value = Parameter> {
 
 fn outcome() -> impl Strategy<Value = Outcome> {
     let special = select(vec![0.0, 1.0, 1e-300, 1e300, -1e300, f64::MAX, f64::MIN, f64::NAN]);
-    prop_oneof![4 => (-1.0..1.0).prop_map(Outcome::Value), 3 => special.prop_map(Outcome::Value), 1 => Just(Outcome::Pending)]
+    prop_oneof![4 => (-1.0..1.0).prop_map(Outcome::from), 3 => special.prop_map(Outcome::from), 1 => Just(Outcome::Pending)]
 }
 
 proptest! {
@@ -45,10 +45,10 @@ proptest! {
             3 => optimizer.budget(3),
             _ => optimizer,
         };
-        for (i, &(a, b, outcome)) in trials.iter().enumerate() {
+        for (i, &(a, b, ref outcome)) in trials.iter().enumerate() {
             let mut point = space.decode(&[a, a, b][..space.dim()]);
             point[0] = if i == 3 { far } else { point[0] };
-            optimizer.tell(&point, if is_constant { trials[0].2 } else { outcome }).unwrap();
+            optimizer.tell(&point, if is_constant { &trials[0].2 } else { outcome }.clone()).unwrap();
         }
         let earlier = optimizer.history().clone();
         for point in &optimizer.ask_batch(2).unwrap() {
