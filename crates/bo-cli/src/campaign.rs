@@ -1,6 +1,6 @@
 use crate::data_file::DataFile;
 use crate::{Design, Error, Experiment, Result};
-use bo_core::{Domain, History, Outcome, Points, Seed, Space};
+use bo_core::{History, Outcome, Points, Seed};
 use bo_io::{MAX_ROWS, ResultTable};
 use bo_optimizer::Optimizer;
 use std::io::Write;
@@ -33,6 +33,17 @@ pub struct Suggestion {
     pub history: History,
     /// The lines of rows beyond the bounds or constraints. They inform the model, but may be typing errors.
     pub outside: Vec<usize>,
+    /// The row that repeats an earlier one on purpose, if there is one.
+    pub replicate: Option<Replicate>,
+}
+
+/// A row that is to be run a second time, to show how noisy the results are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Replicate {
+    /// Its place among the suggested rows, from 0.
+    pub index: usize,
+    /// The line of the row that it repeats.
+    pub line: usize,
 }
 
 impl Campaign {
@@ -68,11 +79,17 @@ impl Campaign {
             )));
         }
         check_rows(history.len() + count)?;
-        let points = self.optimizer(&history)?.ask_batch(count)?;
-        let outside =
-            history.points().enumerate().filter(|(_, point)| !is_inside(&self.experiment.space, point));
+        let space = &self.experiment.space;
+        let trials = self.optimizer(&history)?.ask_trials(count)?;
+        let points = Points::from_rows(space.dim(), trials.iter().map(|trial| &trial.point))?;
+        let mut replicates = trials
+            .iter()
+            .enumerate()
+            .filter_map(|(index, trial)| Some(Replicate { index, line: table.line(trial.replicate_of?)? }));
+        let replicate = replicates.next();
+        let outside = history.points().enumerate().filter(|(_, point)| !space.admits(point));
         let outside = outside.filter_map(|(trial, _)| table.line(trial)).collect();
-        Ok(Suggestion { csv: table.format_rows(&points), points, history, outside })
+        Ok(Suggestion { csv: table.format_rows(&points), points, history, outside, replicate })
     }
 
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<ResultTable> {
@@ -80,8 +97,8 @@ impl Campaign {
     }
 
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
-        let Experiment { space, goal, .. } = &self.experiment;
-        let mut optimizer = Optimizer::new(space.clone()).goal(*goal).seed(self.seed).budget(self.budget);
+        let optimizer = Optimizer::new(self.experiment.space.clone()).outputs(self.experiment.outputs());
+        let mut optimizer = optimizer.seed(self.seed).budget(self.budget);
         history.trials.iter().try_for_each(|trial| optimizer.add(&trial.point, trial.outcome.clone()))?;
         Ok(optimizer)
     }
@@ -92,22 +109,6 @@ pub(crate) fn check_rows(count: usize) -> Result<()> {
         0..=MAX_ROWS => Ok(()),
         _ => Err(Error::Setting(format!("a data file can have at most {MAX_ROWS} rows, not {count}"))),
     }
-}
-
-/// Whether a row keeps to the bounds and constraints. A measured setting may well lie between steps.
-pub(crate) fn is_inside(space: &Space, point: &[f64]) -> bool {
-    let in_bounds = space.parameters().iter().zip(point).all(|(parameter, value)| match parameter.domain {
-        Domain::Range { low, high, .. } => (low..=high).contains(value),
-        _ => true,
-    });
-    let value = |name: &str| space.parameters().iter().position(|p| p.name == name).map_or(0.0, |j| point[j]);
-    in_bounds
-        && space.constraints().iter().all(|constraint| {
-            let terms = || constraint.terms.iter().map(|(name, coefficient)| coefficient * value(name));
-            let (sum, slack) = (terms().sum::<f64>(), 1e-6 * terms().map(f64::abs).sum::<f64>());
-            constraint.at_least.is_none_or(|low| sum >= low - slack)
-                && constraint.at_most.is_none_or(|high| sum <= high + slack)
-        })
 }
 
 /// A new data file's table: `count` rows chosen with no model, or as many as the space has.

@@ -39,6 +39,9 @@ pub enum Error {
         /// The journal.
         journal: PathBuf,
     },
+    /// There is too little for a model to learn from.
+    #[error("predictions need at least {} results that are not all the same", crate::Analysis::MIN_RESULTS)]
+    TooFewResults,
     /// The optimiser could not answer.
     #[error(transparent)]
     Optimizer(#[from] bo_optimizer::Error),

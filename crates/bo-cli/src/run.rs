@@ -50,6 +50,11 @@ pub enum Event<'a> {
         /// The rows, with this one.
         history: &'a History,
     },
+    /// The next evaluation repeats a row on purpose, to show how noisy the results are.
+    Replicating {
+        /// Its point, in the user's units.
+        point: &'a [f64],
+    },
     /// Results were missing from the data file, and are put back.
     Restored {
         /// How many.

@@ -5,6 +5,7 @@ use crate::recorder::Recorder;
 use crate::{Campaign, Ending, Error, Event, Result, Run};
 use bo_core::{History, Outcome};
 use bo_io::CommandError;
+use bo_optimizer::Asked;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 
@@ -91,13 +92,16 @@ impl RunLoop<'_> {
         if history.len() >= self.campaign.budget.unwrap_or(bo_io::MAX_ROWS) {
             return Ok(None);
         }
-        let point = match self.campaign.optimizer(&history)?.ask() {
+        let Asked { point, replicate_of, .. } = match self.campaign.optimizer(&history)?.ask_trial() {
             Err(bo_optimizer::Error::Exhausted) => {
                 self.ending = Ending::Exhausted;
                 return Ok(None);
             }
-            point => point?,
+            trial => trial?,
         };
+        if replicate_of.is_some() {
+            (self.observe)(Event::Replicating { point: &point });
+        }
         self.recorder.begin(&point, self.observe)?;
         Ok(Some((history.len(), point)))
     }

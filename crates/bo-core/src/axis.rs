@@ -17,6 +17,9 @@ pub(crate) enum Axis {
 
 impl Axis {
     pub fn new(parameter: &Parameter) -> Result<Self, String> {
+        if let Some(fault) = parameter.fault {
+            return Err(fault.into());
+        }
         match &parameter.domain {
             &Domain::Range { low, high, log, step } => Self::range(low, high, log, step),
             Domain::Levels(values) => Self::listed(values.iter().map(|value| value + 0.0).collect()),
@@ -133,10 +136,11 @@ fn cell(unit: f64, count: usize) -> usize {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Interval {
     low: f64,
-    high: f64,
-    log: bool,
+    pub high: f64,
+    pub log: bool,
     origin: f64,
-    width: f64,
+    /// On its own scale.
+    pub width: f64,
 }
 
 impl Interval {

@@ -7,6 +7,7 @@ use crate::{Parameter, Points};
 ///
 /// The cube gives each value of a discrete parameter an equal share, which suits sampling and searching. Features
 /// say how alike two settings are instead. They too lie from 0 to 1, except that a label is a whole number.
+/// A list of numbers keeps its spacing, on a linear or a log scale, whichever makes its gaps more even.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Features {
     maps: Vec<Map>,
@@ -18,18 +19,40 @@ enum Map {
     Identity,
     /// The number of one of so many labels.
     Label(f64),
+    /// Straight lines through these places, one at the centre of each value's cell.
+    Spaced(Vec<f64>),
+    /// exp(rate (u − 1)), which undoes a log scale.
+    Exponential(f64),
 }
 
 impl Features {
     pub(crate) fn new(parameters: &[Parameter], axes: &[Axis]) -> Self {
         let map = |(parameter, axis): (&Parameter, &Axis)| match axis {
             Axis::Listed(labels) if parameter.is_categorical() => Map::Label(labels.len() as f64),
+            Axis::Listed(values) => Map::evenest(values),
             _ => Map::Identity,
         };
         Self {
             maps: parameters.iter().zip(axes).map(map).collect(),
             is_label: parameters.iter().map(Parameter::is_categorical).collect(),
         }
+    }
+
+    /// The same, but linear in the user's numbers, and how much of a parameter one unit of each feature is.
+    pub(crate) fn linear(&self, axes: &[Axis]) -> (Self, Vec<f64>) {
+        let linear = |(map, axis): (&Map, &Axis)| match axis {
+            Axis::Continuous(interval) | Axis::Stepped(interval, _) if interval.log => {
+                (Map::Exponential(interval.width), interval.high)
+            }
+            Axis::Continuous(interval) | Axis::Stepped(interval, _) => (Map::Identity, interval.width),
+            Axis::Listed(values) if values.len() > 1 && !matches!(map, Map::Label(_)) => {
+                let (count, range) = (values.len() as f64, values[values.len() - 1] - values[0]);
+                (Map::Spaced(places(values)), range * count / (count - 1.0))
+            }
+            Axis::Listed(_) => (map.clone(), 1.0),
+        };
+        let (maps, units) = self.maps.iter().zip(axes).map(linear).unzip();
+        (Self { maps, is_label: self.is_label.clone() }, units)
     }
 
     /// The number of features.
@@ -83,17 +106,68 @@ impl Features {
 }
 
 impl Map {
-    fn at(&self, unit: f64) -> f64 {
-        match self {
-            Self::Identity => unit,
-            Self::Label(count) => (unit * count).floor().min(count - 1.0),
+    /// Spaces sorted `values` on the scale where their gaps are most even.
+    fn evenest(values: &[f64]) -> Self {
+        if values.len() < 3 {
+            return Self::Identity;
+        }
+        let mut scales = vec![places(values)];
+        if values[0] >= 0.0 {
+            let mut logs: Vec<f64> = values.iter().map(|value| value.ln()).collect();
+            // A control at zero lies one gap below the least dose.
+            logs[0] = if values[0] == 0.0 { 2.0 * logs[1] - logs[2] } else { logs[0] };
+            scales.push(places(&logs));
+        }
+        let unevenness = |places: &Vec<f64>| -> f64 {
+            let count = places.len() as f64;
+            places.windows(2).map(|pair| ((pair[1] - pair[0]) * count - 1.0).powi(2)).sum()
+        };
+        let usable = scales.into_iter().filter(|places| unevenness(places).is_finite());
+        match usable.min_by(|a, b| unevenness(a).total_cmp(&unevenness(b))) {
+            Some(places) if unevenness(&places) > 1e-12 => Self::Spaced(places),
+            _ => Self::Identity,
         }
     }
 
-    fn slope(&self, _: f64) -> f64 {
+    fn at(&self, unit: f64) -> f64 {
+        match self {
+            Self::Identity => unit,
+            Self::Label(count) => {
+                // A coordinate that is no cell's centre is no label's.
+                let position = unit * count - 0.5;
+                if (position - position.round()).abs() < 1e-9 { position.round() } else { -1.0 }
+            }
+            Self::Spaced(places) => {
+                let (i, beyond) = segment(places, unit);
+                places[i] + beyond * (places[i + 1] - places[i])
+            }
+            Self::Exponential(rate) => (rate * (unit - 1.0)).exp(),
+        }
+    }
+
+    fn slope(&self, unit: f64) -> f64 {
         match self {
             Self::Identity => 1.0,
             Self::Label(_) => 0.0,
+            Self::Spaced(places) => {
+                let (i, _) = segment(places, unit);
+                places.len() as f64 * (places[i + 1] - places[i])
+            }
+            Self::Exponential(rate) => rate * self.at(unit),
         }
     }
+}
+
+/// Sorted values, stretched so that the first and the last lie at the centres of their cells.
+fn places(values: &[f64]) -> Vec<f64> {
+    let count = values.len() as f64;
+    let range = values[values.len() - 1] - values[0];
+    values.iter().map(|value| (0.5 + (count - 1.0) * ((value - values[0]) / range)) / count).collect()
+}
+
+/// The first of the two values between which `unit` lies, and how far it is on the way to the second.
+fn segment(places: &[f64], unit: f64) -> (usize, f64) {
+    let position = unit * places.len() as f64 - 0.5;
+    let i = (position as usize).min(places.len() - 2);
+    (i, position - i as f64)
 }

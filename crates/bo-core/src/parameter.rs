@@ -15,7 +15,7 @@ pub enum Domain {
         /// If set, only `low` plus whole multiples of this are allowed. Integers have a whole step.
         step: Option<f64>,
     },
-    /// Listed numbers. They are searched in order of size, as if evenly spaced.
+    /// Listed numbers. A model keeps their spacing, on a linear or a log scale, whichever is more even.
     Levels(Vec<f64>),
     /// Labels with no order. A point holds the label's index.
     Choice(Vec<String>),
@@ -28,12 +28,20 @@ pub struct Parameter {
     pub name: String,
     /// The values that it can take.
     pub domain: Domain,
+    /// What was asked of it that its domain cannot have.
+    #[serde(skip)]
+    pub(crate) fault: Option<&'static str>,
 }
 
 impl Parameter {
+    /// A parameter over any domain.
+    pub fn new(name: impl Into<String>, domain: Domain) -> Self {
+        Self { name: name.into(), domain, fault: None }
+    }
+
     /// Any number from `low` to `high`.
     pub fn real(name: impl Into<String>, low: f64, high: f64) -> Self {
-        Self { name: name.into(), domain: Domain::Range { low, high, log: false, step: None } }
+        Self::new(name, Domain::Range { low, high, log: false, step: None })
     }
 
     /// Any whole number from `low` to `high`.
@@ -43,7 +51,7 @@ impl Parameter {
 
     /// One of the listed numbers.
     pub fn levels(name: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        Self { name: name.into(), domain: Domain::Levels(values.into_iter().collect()) }
+        Self::new(name, Domain::Levels(values.into_iter().collect()))
     }
 
     /// One of the different numbers among `values`, which may repeat.
@@ -56,23 +64,25 @@ impl Parameter {
 
     /// One of the listed labels.
     pub fn choice(name: impl Into<String>, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { name: name.into(), domain: Domain::Choice(labels.into_iter().map(Into::into).collect()) }
+        Self::new(name, Domain::Choice(labels.into_iter().map(Into::into).collect()))
     }
 
-    /// Searches a range on a logarithmic scale. Levels and choices have no scale, and stay as they are.
+    /// Searches a range on a logarithmic scale. A space refuses it on levels or a choice.
     #[must_use]
     pub fn log(mut self) -> Self {
-        if let Domain::Range { log, .. } = &mut self.domain {
-            *log = true;
+        match &mut self.domain {
+            Domain::Range { log, .. } => *log = true,
+            _ => self.fault = Some("a log scale needs a range, not a list of values"),
         }
         self
     }
 
-    /// Restricts a range to its lower bound plus multiples of `size`. Levels and choices stay as they are.
+    /// Restricts a range to its lower bound plus multiples of `size`. A space refuses it on levels or a choice.
     #[must_use]
     pub fn step(mut self, size: f64) -> Self {
-        if let Domain::Range { step, .. } = &mut self.domain {
-            *step = Some(size);
+        match &mut self.domain {
+            Domain::Range { step, .. } => *step = Some(size),
+            _ => self.fault = Some("a step needs a range, not a list of values"),
         }
         self
     }

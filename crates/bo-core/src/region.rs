@@ -100,6 +100,16 @@ impl Region {
         self.system.holds(&self.system.decode(&self.gather(unit)))
     }
 
+    /// Whether a point in the user's units meets the constraints to the six digits that a spreadsheet shows.
+    pub fn admits(&self, point: &[f64]) -> bool {
+        let own = self.gather(point);
+        self.system.rows.iter().all(|row| {
+            let terms = || self.system.terms(row).iter().map(|term| term.coefficient * own[term.variable]);
+            let slack = 1e-6 * terms().map(f64::abs).sum::<f64>();
+            (row.low - slack..=row.high + slack).contains(&terms().sum())
+        })
+    }
+
     /// Makes a feasible point, in the user's units, meet its constraints to the last digit.
     pub fn polish(&self, point: &mut [f64]) {
         let own = self.gather(point);

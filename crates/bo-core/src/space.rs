@@ -2,7 +2,9 @@ mod definition;
 
 use crate::axis::Axis;
 use crate::region::Region;
-use crate::{Constraint, Error, Features, Parameter, PointSet, Points, Result, Rng, squared_distance};
+use crate::{
+    Constraint, Domain, Error, Features, Parameter, PointSet, Points, Result, Rng, squared_distance,
+};
 use definition::Definition;
 use rand::RngExt;
 use rand::seq::IteratorRandom;
@@ -122,9 +124,20 @@ impl Space {
         &self.features
     }
 
+    /// Features that are linear in the user's numbers, and how much of its parameter one unit of each is.
+    pub fn linear_features(&self) -> (Features, Vec<f64>) {
+        self.features.linear(&self.axes)
+    }
+
     /// How many values parameter `index` has, unless it is continuous.
     pub fn levels(&self, index: usize) -> Option<u64> {
         self.axes.get(index)?.count()
+    }
+
+    /// The values of parameter `index` in order, unless it is continuous or has more than `limit`.
+    pub fn values(&self, index: usize, limit: u64) -> Option<Vec<f64>> {
+        let count = self.levels(index).filter(|&count| count <= limit)?;
+        Some((0..count).map(|i| self.value(index, self.axes[index].level(i))).collect())
     }
 
     /// Whether every combination of the parameters' values is feasible.
@@ -155,12 +168,32 @@ impl Space {
         point
     }
 
+    /// The value of parameter `index` at a coordinate of the unit cube, whatever the constraints.
+    ///
+    /// # Panics
+    /// If there is no such parameter.
+    pub fn value(&self, index: usize, unit: f64) -> f64 {
+        self.axes[index].decode(unit)
+    }
+
     /// Whether a point is feasible: in the unit cube, on its steps and within the constraints.
     pub fn contains(&self, unit: &[f64]) -> bool {
         unit.len() == self.dim()
             && self.axes.iter().zip(unit).all(|(axis, &u)| axis.snap(u) == u)
             && self.regions.iter().all(|region| region.contains(unit))
             && self.table.as_ref().is_none_or(|table| table.iter().any(|row| row == unit))
+    }
+
+    /// Whether a point in the user's units keeps to the bounds and constraints, as a run that was really made
+    /// does: it may lie between steps, and miss a constraint by a millionth.
+    pub fn admits(&self, point: &[f64]) -> bool {
+        let is_in_bounds = |(parameter, value): (&Parameter, &f64)| match parameter.domain {
+            Domain::Range { low, high, .. } => (low..=high).contains(value),
+            _ => true,
+        };
+        point.len() == self.dim()
+            && self.parameters.iter().zip(point).all(is_in_bounds)
+            && self.regions.iter().all(|region| region.admits(point))
     }
 
     /// Moves a point of the unit cube to a feasible point nearby. A feasible point stays where it is.

@@ -51,6 +51,10 @@ fn bad_parameters_are_named() {
         Parameter::levels("p", []),
         Parameter::levels("p", [0.0, -0.0]),
         Parameter::choice("p", ["a", "a"]),
+        Parameter::choice("p", ["a", "b"]).log(),
+        Parameter::choice("p", ["a", "b"]).step(1.0),
+        Parameter::levels("p", [1.0, 10.0]).log(),
+        Parameter::levels("p", [1.0, 10.0]).step(1.0),
     ] {
         assert!(matches!(Space::new(vec![parameter]), Err(Error::Parameter { name, .. }) if name == "p"));
     }
@@ -69,7 +73,7 @@ proptest! {
         low in extreme(), high in extreme(), step in prop::option::of(extreme()), log: bool, unit in extreme(),
     ) {
         let domain = bo_core::Domain::Range { low, high, log, step };
-        if let Ok(space) = Space::new(vec![Parameter { name: "x".into(), domain }]) {
+        if let Ok(space) = Space::new(vec![Parameter::new("x", domain)]) {
             let mut unit = [unit / 100.0];
             space.snap(&mut unit);
             let value = space.decode(&unit);

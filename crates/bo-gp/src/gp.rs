@@ -5,7 +5,7 @@ use crate::inputs::Inputs;
 use crate::likelihood::{JITTERS, Likelihood};
 use crate::linalg::{Lower, map_blocks, solve_backward, solve_forward};
 use crate::solution::Solution;
-use crate::vector::{add_scaled, dot};
+use crate::vector::{add_scaled, dot, padded};
 use crate::{Data, Error, Fit, Hyperparameters, Points, Result, Seed};
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
@@ -46,9 +46,18 @@ impl Gp {
 
     /// Conditions on `data` with the hyper-parameters fixed.
     pub fn new(hyperparameters: Hyperparameters, data: Data) -> Result<Self> {
+        Self::conditioned(hyperparameters, data, false)
+    }
+
+    /// As [`Gp::new`], with the constant mean of highest likelihood in place of the given one.
+    pub fn with_best_mean(hyperparameters: Hyperparameters, data: Data) -> Result<Self> {
+        Self::conditioned(hyperparameters, data, true)
+    }
+
+    fn conditioned(hyperparameters: Hyperparameters, data: Data, best_mean: bool) -> Result<Self> {
         hyperparameters.check(data.x().dim())?;
         let mut likelihood = Likelihood::new(&data, hyperparameters.terms.len());
-        likelihood.evaluate(&hyperparameters, false)?;
+        likelihood.evaluate(&hyperparameters, best_mean)?;
         let solution = likelihood.solution;
         Ok(Self::solved(hyperparameters, data, solution))
     }
@@ -79,7 +88,7 @@ impl Gp {
     pub fn log_likelihood_gradient(&self) -> Result<Vec<f64>> {
         let mut likelihood = Likelihood::new(&self.data, self.hyperparameters.terms.len());
         likelihood.evaluate(&self.hyperparameters, false)?;
-        Ok(likelihood.gradient(&self.hyperparameters, None))
+        Ok(likelihood.gradient(&self.hyperparameters))
     }
 
     /// Adds an observation in O(n²), with the same hyper-parameters. `noise` is its own known variance, or 0.
@@ -94,7 +103,8 @@ impl Gp {
             return Err(Error::Singular);
         }
         row.truncate(self.len());
-        row.push(pivot.max(JITTERS[1] * prior).sqrt());
+        // A negative pivot shows how large the rounding errors are. Any pivot near that size would amplify them.
+        row.push(pivot.max(JITTERS[1] * prior).max(-1e3 * pivot).sqrt());
         self.solution.factor.push_row(&row);
         self.data.push(x, y, noise);
         self.inputs = self.data.inputs();
@@ -105,9 +115,7 @@ impl Gp {
     /// The posterior of the noise-free function at each point.
     pub fn predict(&self, points: &Points) -> Result<Vec<Prediction>> {
         self.data.check_points(points.dim(), points.as_flat())?;
-        // Enough points at once for fast matrix products, and no more, so that memory does not grow with them.
-        let batches = points.as_flat().chunks(self.len().clamp(48, 240).next_multiple_of(12) * points.dim());
-        let predictions = map_blocks(self.len(), batches, |batch| {
+        let predictions = map_blocks(self.len(), self.batches(points), |batch| {
             let (means, whitened) = self.project(batch);
             let mut variances = self.covariance.variances(batch);
             for column in whitened.chunks(whitened.len() / self.inputs.rows) {
@@ -122,15 +130,33 @@ impl Gp {
         predictions.into_iter().flatten().collect()
     }
 
-    /// The posterior means at `points`, and for each observation a padded column of the matrix (L⁻¹ k)ᵀ.
-    fn project(&self, points: &[f64]) -> (Vec<f64>, Vec<f64>) {
+    /// The means of [`Gp::predict`], in O(n) for each point rather than O(n²).
+    pub fn means(&self, points: &Points) -> Result<Vec<f64>> {
+        self.data.check_points(points.dim(), points.as_flat())?;
+        let means = map_blocks(self.len(), self.batches(points), |batch| self.correlate(batch).0).concat();
+        means.into_iter().map(|mean| Ok(checked(mean, 0.0)?.mean)).collect()
+    }
+
+    /// Enough points at once for fast matrix products, and no more, so that memory does not grow with them.
+    fn batches<'a>(&self, points: &'a Points) -> std::slice::Chunks<'a, f64> {
+        points.as_flat().chunks(self.len().clamp(48, 240).next_multiple_of(12) * points.dim())
+    }
+
+    /// The posterior means at `points`, and for each observation a padded column of its covariances with them.
+    fn correlate(&self, points: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let inputs = Inputs::new(points, self.data.categorical());
-        let mut columns = self.covariance.between(&inputs, self.data.x().as_flat());
+        let columns = self.covariance.between(&inputs, self.data.x().as_flat());
         let mut means = vec![self.solution.mean; points.len() / self.data.x().dim()];
         for (column, &weight) in columns.chunks(inputs.rows).zip(&self.solution.weights) {
             add_scaled(&mut means, weight, column);
         }
-        columns.resize(inputs.rows * self.inputs.rows, 0.0);
+        (means, columns)
+    }
+
+    /// The posterior means at `points`, and for each observation a padded column of the matrix (L⁻¹ k)ᵀ.
+    fn project(&self, points: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        let (means, mut columns) = self.correlate(points);
+        columns.resize(padded(means.len()) * self.inputs.rows, 0.0);
         self.solution.factor.solve_rows(&mut columns);
         (means, columns)
     }

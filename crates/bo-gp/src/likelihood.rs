@@ -26,6 +26,8 @@ pub struct Sensitivity {
     pub by_inputs: Points,
     /// The derivative by each output.
     pub by_outputs: Vec<f64>,
+    /// The derivative by each observation's own noise variance.
+    pub by_noises: Vec<f64>,
 }
 
 impl Sensitivity {
@@ -35,9 +37,17 @@ impl Sensitivity {
         let (mut likelihood, mut by_inputs) =
             (Likelihood::new(data, hyperparameters.terms.len()), data.x().clone());
         let log_likelihood = likelihood.evaluate(hyperparameters, true)?;
-        let by_hyperparameters = likelihood.gradient(hyperparameters, Some(&mut by_inputs));
+        let by_noises = likelihood.invert();
+        let by_hyperparameters = likelihood.gradient_after_inverting(hyperparameters, Some(&mut by_inputs));
         let by_outputs = likelihood.solution.weights[..data.y().len()].iter().map(|weight| -weight).collect();
-        Ok(Self { log_likelihood, mean: likelihood.solution.mean, by_hyperparameters, by_inputs, by_outputs })
+        Ok(Self {
+            log_likelihood,
+            mean: likelihood.solution.mean,
+            by_hyperparameters,
+            by_inputs,
+            by_outputs,
+            by_noises,
+        })
     }
 }
 
@@ -121,19 +131,30 @@ impl<'a> Likelihood<'a> {
 
     /// The gradient at the point last evaluated: by each term's ln outputscale and ln lengthscales, then by
     /// ln noise, then by the mean. Each is ½ tr((α αᵀ − K⁻¹) ∂K).
-    ///
+    pub fn gradient(&mut self, hyperparameters: &Hyperparameters) -> Vec<f64> {
+        self.invert();
+        self.gradient_after_inverting(hyperparameters, None)
+    }
+
+    /// Computes K⁻¹, and returns the derivative by each entry of K's diagonal.
+    fn invert(&mut self) -> Vec<f64> {
+        let n = self.data.y().len();
+        if self.inverse.n != n {
+            self.inverse = Lower::zeros(n);
+        }
+        self.solution.factor.invert_into(&mut self.inverse);
+        let parts = self.inverse.diagonal().zip(&self.solution.weights);
+        parts.map(|(precision, alpha)| 0.5 * (alpha * alpha - precision)).collect()
+    }
+
     /// `by_inputs`, if given, receives the gradient by the observations' coordinates.
-    pub fn gradient(
+    fn gradient_after_inverting(
         &mut self,
         hyperparameters: &Hyperparameters,
         by_inputs: Option<&mut Points>,
     ) -> Vec<f64> {
         let (data, inputs, alpha) = (self.data, &self.inputs, &self.solution.weights);
-        let (n, dim, rows) = (data.y().len(), data.x().dim(), inputs.rows);
-        if self.inverse.n != n {
-            self.inverse = Lower::zeros(n);
-        }
-        self.solution.factor.invert_into(&mut self.inverse);
+        let (dim, rows) = (data.x().dim(), inputs.rows);
         let by_noise = 0.5 * (dot(alpha, alpha) - self.inverse.diagonal().sum::<f64>());
         let scaled =
             |term: &Term| term.weights(dim).into_iter().map(|weight| term.outputscale * weight).collect();

@@ -11,6 +11,7 @@ mod number;
 mod process;
 mod records;
 mod result_table;
+mod settings_table;
 mod space_file;
 
 pub use cell::format_value;
@@ -21,6 +22,7 @@ pub use lookup_table::LookupTable;
 pub use names::spreadsheet_text;
 pub use number::format_number;
 pub use result_table::ResultTable;
+pub use settings_table::SettingsTable;
 
 pub use bo_core::{Goal, History, Objective, Outcome, Points, Seed, Space};
 

@@ -1,5 +1,7 @@
 mod parse;
 
+pub(crate) use parse::Parsed;
+
 use crate::cell::{format_outcome, format_value};
 use crate::names::spreadsheet_text;
 use crate::number::Mark;
@@ -23,21 +25,28 @@ pub struct ResultTable {
 }
 
 #[derive(Debug, Clone)]
-struct Layout {
-    header: Range<usize>,
-    separator: u8,
-    mark: Mark,
+pub(crate) struct Layout {
+    pub header: Range<usize>,
+    pub separator: u8,
+    pub mark: Mark,
     line_end: &'static str,
-    width: usize,
+    pub width: usize,
     /// The column of each parameter, then that of the result.
     columns: Vec<usize>,
 }
 
+impl Layout {
+    /// A terminal would print lines that end in a bare carriage return over each other.
+    pub fn printed_line_end(&self) -> &'static str {
+        if self.line_end == "\r\n" { "\r\n" } else { "\n" }
+    }
+}
+
 /// Where a trial stands in the text.
 #[derive(Debug, Clone)]
-struct Place {
-    line: usize,
-    start: usize,
+pub(crate) struct Place {
+    pub line: usize,
+    pub start: usize,
     result: Range<usize>,
     /// The separators that a short row lacks before its result.
     missing_separators: usize,
@@ -88,7 +97,7 @@ impl ResultTable {
 
     /// The table's header and a row for each point, ready to be pasted below its other rows.
     pub fn format_rows(&self, points: &Points) -> Vec<u8> {
-        let line_end = if self.layout.line_end == "\r\n" { "\r\n" } else { "\n" };
+        let line_end = self.layout.printed_line_end();
         let mut text = [&self.bytes[self.layout.header.clone()], line_end.as_bytes()].concat();
         for point in points {
             text.extend((self.cells(point).join(&self.separators(1)) + line_end).bytes());

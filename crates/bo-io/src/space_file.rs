@@ -144,7 +144,7 @@ impl Source<'_> {
         let name = trim(fields.name.get_ref());
         let domain = domain
             .map_err(|reason| self.error(entry.span(), format!("parameter {}: {reason}", quoted(name))))?;
-        let parameter = Parameter { name: name.into(), domain };
+        let parameter = Parameter::new(name, domain);
         Space::new(vec![parameter.clone()]).map_err(|error| self.error(entry.span(), error.to_string()))?;
         Ok(parameter)
     }

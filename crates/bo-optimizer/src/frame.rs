@@ -44,6 +44,20 @@ impl Frame {
         Self::turned(self.origin.clone(), forward, inverse)
     }
 
+    /// The frame whose coordinates are this one's, each times its factor.
+    pub fn stretched(&self, factors: &[f64]) -> Self {
+        match &self.axes {
+            Axes::Scaled(scales) => {
+                Self::scaled(self.origin.clone(), scales.iter().zip(factors).map(|(s, f)| s / f).collect())
+            }
+            Axes::Turned { forward, inverse } => Self::turned(
+                self.origin.clone(),
+                forward.map_with_location(|_, j, x| x / factors[j]),
+                inverse.map_with_location(|i, _, x| factors[i] * x),
+            ),
+        }
+    }
+
     /// The coordinates of a point of the cube.
     pub fn enter(&self, point: &[f64]) -> Vec<f64> {
         let offsets = point.iter().zip(&self.origin).map(|(x, origin)| x - origin);

@@ -24,6 +24,8 @@ pub struct Asked {
     pub id: TrialId,
     /// Where to try, in the user's units.
     pub point: Vec<f64>,
+    /// If it repeats a trial on purpose, to learn the noise: that trial's place in the history.
+    pub replicate_of: Option<usize>,
 }
 
 /// The ask/tell loop: it turns a [`Strategy`]'s proposals into feasible, new points in the user's units.
@@ -107,7 +109,9 @@ impl Optimizer {
         Ok(Points::from_rows(self.space.dim(), trials.iter().map(|trial| &trial.point))?)
     }
 
-    /// The next trial. It is pending until it is told or cancelled, and its point is new.
+    /// The next trial. It is pending until it is told or cancelled.
+    ///
+    /// Its point is new, except that the default strategy may ask for one replicate in a run.
     pub fn ask_trial(&mut self) -> Result<Asked> {
         let context = Context {
             space: &self.space,
@@ -116,10 +120,14 @@ impl Optimizer {
             seed: self.seed,
             budget: self.budget,
         };
-        let point = new_point(self.strategy.propose(&context)?, &context)?;
+        let replicate_of = self.strategy.replicate(&context)?.filter(|&place| place < self.history.len());
+        let point = match replicate_of {
+            Some(place) => self.history.trials[place].point.clone(),
+            None => new_point(self.strategy.propose(&context)?, &context)?,
+        };
         let id = self.next_id;
         self.add(&point, Outcome::Pending)?;
-        Ok(Asked { id, point })
+        Ok(Asked { id, point, replicate_of })
     }
 
     /// `count` trials to make side by side, or as many as the space has left. After an error none is pending.
@@ -211,7 +219,7 @@ impl Optimizer {
 
     /// A model of the results so far, for analysis.
     pub fn model(&self) -> Result<Model> {
-        Model::fit(&self.space, &self.losses, self.outputs.objective().goal, self.seed)
+        Model::fit(&self.space, &self.history, &self.losses, self.outputs.objective().goal, self.seed)
     }
 
     fn position_among_pending(&self, id: TrialId) -> Result<usize> {

@@ -90,17 +90,27 @@ impl Schedule {
         self.stages.push(Stage { length, strategy: Box::new(strategy), plan: None });
         self
     }
-}
 
-impl Strategy for Schedule {
-    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+    /// The stage in charge, with its first trial and, if that is known, the one after its last.
+    fn current(&mut self, context: &Context) -> Result<(&mut Stage, usize, Option<usize>)> {
         let mut start = 0;
         for stage in &mut self.stages {
             match stage.length.end(start, context) {
                 Some(end) if end <= context.history.len() => start = end,
-                end => return stage.propose(context, start, end),
+                end => return Ok((stage, start, end)),
             }
         }
         Err(Error::ScheduleEnded { trial: context.history.len() + 1 })
+    }
+}
+
+impl Strategy for Schedule {
+    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        let (stage, start, end) = self.current(context)?;
+        stage.propose(context, start, end)
+    }
+
+    fn replicate(&mut self, context: &Context) -> Result<Option<usize>> {
+        self.current(context)?.0.strategy.replicate(context)
     }
 }

@@ -1,5 +1,6 @@
 use crate::acquisition::{Acquisition, Improvement};
 use crate::maximizer::Region;
+use crate::scale::Scale;
 use crate::surrogate::allow_for;
 use crate::utility::Scored;
 use crate::{
@@ -72,7 +73,6 @@ impl Strategy for ModelStep {
             space,
             region: &Region::whole(space.dim()),
             taken,
-            hazard: None,
             pending: &pending,
             utility: &Scored { posterior: &*posterior, acquisition: &*self.acquisition, best },
             incumbent,
@@ -92,7 +92,8 @@ fn least(losses: &[f64]) -> f64 {
 fn moderate(losses: &mut [f64]) {
     let largest = losses.iter().fold(0.0, |largest: f64, loss| largest.max(loss.abs()));
     if largest > 0.0 && !(1e-50..1e50).contains(&largest) {
-        losses.iter_mut().for_each(|loss| *loss /= largest);
+        let scale = Scale::of(losses);
+        losses.iter_mut().for_each(|loss| *loss = scale.apply(*loss));
     }
 }
 

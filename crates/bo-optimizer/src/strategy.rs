@@ -53,12 +53,8 @@ impl Context<'_> {
 }
 
 /// Points further than a thousand ranges outside the bounds say nothing about the inside.
-pub(crate) fn is_within_reach(point: &[f64]) -> bool {
+fn is_within_reach(point: &[f64]) -> bool {
     point.iter().all(|x| x.abs() < 1e3)
-}
-
-pub(crate) fn is_in_cube(point: &[f64]) -> bool {
-    point.iter().all(|x| (0.0..=1.0).contains(x))
 }
 
 /// A way to choose the next trial.
@@ -67,6 +63,12 @@ pub trait Strategy: Send {
     ///
     /// A batch is proposed point by point, with its earlier members pending in the history.
     fn propose(&mut self, context: &Context) -> Result<Vec<f64>>;
+
+    /// The place of a trial to repeat, if that is to come before any proposal. Nothing else repeats a point.
+    fn replicate(&mut self, context: &Context) -> Result<Option<usize>> {
+        let _ = context;
+        Ok(None)
+    }
 
     /// The points for all `trials` of a [`Schedule`](crate::Schedule)'s stage, if they are chosen together.
     fn plan(&mut self, context: &Context, trials: std::ops::Range<usize>) -> Result<Option<Points>> {
@@ -78,6 +80,10 @@ pub trait Strategy: Send {
 impl Strategy for Box<dyn Strategy> {
     fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
         (**self).propose(context)
+    }
+
+    fn replicate(&mut self, context: &Context) -> Result<Option<usize>> {
+        (**self).replicate(context)
     }
 
     fn plan(&mut self, context: &Context, trials: std::ops::Range<usize>) -> Result<Option<Points>> {
@@ -92,7 +98,8 @@ impl Strategy for Design {
             return context.random_point();
         }
         let existing = context.first_points(context.history.len());
-        let points = self.generate(context.space, 1, &existing, context.step_seed("design"))?;
+        // One seed for every step, so that a sequence goes on.
+        let points = self.generate(context.space, 1, &existing, context.seed.derive("design"))?;
         points.iter().next().map(<[f64]>::to_vec).ok_or(Error::Exhausted)
     }
 

@@ -1,6 +1,6 @@
 //! What a search maximises.
 
-use crate::acquisition::Acquisition;
+use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
 use crate::{Points, Posterior, Result};
 
 /// The worth of a trial at each point of the unit cube. Higher is better.
@@ -22,6 +22,18 @@ pub(crate) struct Scored<'a> {
     pub best: f64,
 }
 
+impl<'a> Scored<'a> {
+    /// The logarithm of the expected improvement on `best`.
+    pub fn improvement(posterior: &'a dyn Posterior, best: f64) -> Self {
+        Self { posterior, acquisition: &Improvement::EXPECTED, best }
+    }
+
+    /// Minus the predicted loss.
+    pub fn least_mean(posterior: &'a dyn Posterior) -> Self {
+        Self { posterior, acquisition: &ConfidenceBound { width: 0.0 }, best: 0.0 }
+    }
+}
+
 impl Utility for Scored<'_> {
     fn scores(&self, points: &Points) -> Result<Vec<f64>> {
         let predictions = self.posterior.predict(points)?;
@@ -31,5 +43,61 @@ impl Utility for Scored<'_> {
     fn differentiate(&self, point: &[f64], gradient: &mut [f64]) -> Option<f64> {
         self.posterior
             .differentiate(point, gradient, &|prediction| self.acquisition.of(prediction, self.best))
+    }
+}
+
+/// The sum of two terms.
+pub(crate) struct Sum<A, B>(pub A, pub B);
+
+impl<A: Utility, B: Utility> Utility for Sum<A, B> {
+    fn scores(&self, points: &Points) -> Result<Vec<f64>> {
+        Ok(self.0.scores(points)?.into_iter().zip(self.1.scores(points)?).map(|(a, b)| a + b).collect())
+    }
+
+    fn differentiate(&self, point: &[f64], gradient: &mut [f64]) -> Option<f64> {
+        let mut other = vec![0.0; gradient.len()];
+        let score = self.0.differentiate(point, gradient)? + self.1.differentiate(point, &mut other)?;
+        gradient.iter_mut().zip(other).for_each(|(slope, other)| *slope += other);
+        Some(score)
+    }
+}
+
+/// A term that is absent scores zero.
+impl<U: Utility> Utility for Option<&U> {
+    fn scores(&self, points: &Points) -> Result<Vec<f64>> {
+        self.map_or_else(|| Ok(vec![0.0; points.len()]), |term| term.scores(points))
+    }
+
+    fn differentiate(&self, point: &[f64], gradient: &mut [f64]) -> Option<f64> {
+        gradient.fill(0.0);
+        self.map_or(Some(0.0), |term| term.differentiate(point, gradient))
+    }
+}
+
+/// The mean of several terms.
+pub(crate) struct Average<U>(pub Vec<U>);
+
+impl<U: Utility> Utility for Average<U> {
+    fn scores(&self, points: &Points) -> Result<Vec<f64>> {
+        let mut means = vec![0.0; points.len()];
+        for term in &self.0 {
+            means
+                .iter_mut()
+                .zip(term.scores(points)?)
+                .for_each(|(mean, score)| *mean += score / self.0.len() as f64);
+        }
+        Ok(means)
+    }
+
+    fn differentiate(&self, point: &[f64], gradient: &mut [f64]) -> Option<f64> {
+        let count = self.0.len() as f64;
+        let mut slopes = vec![0.0; gradient.len()];
+        let mut mean = 0.0;
+        gradient.fill(0.0);
+        for term in &self.0 {
+            mean += term.differentiate(point, &mut slopes)? / count;
+            gradient.iter_mut().zip(&slopes).for_each(|(mean, slope)| *mean += slope / count);
+        }
+        Some(mean)
     }
 }

@@ -1,9 +1,11 @@
 //! The `bo` binary, driven as a user would drive it.
 
+mod advice;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]
 mod durability;
+mod predict;
 mod report;
 #[cfg(unix)]
 mod run;
@@ -57,6 +59,12 @@ impl Lab {
 
     fn bo(&self, arguments: &str) -> Output {
         self.command(BO).args(arguments.split_whitespace()).output().unwrap().into()
+    }
+
+    /// What `bo report --json` prints.
+    #[track_caller]
+    fn findings(&self) -> serde_json::Value {
+        serde_json::from_str(&self.bo("report --json").expect(0, "").stdout).unwrap()
     }
 
     /// The rows that a successful command prints.

@@ -22,10 +22,10 @@ fn importances_are_shares_of_variance_in_any_units() {
 #[test]
 fn the_optimum_and_effects_of_a_bowl_are_found() {
     let found = findings(SQUARE, &survey(40, bowl));
-    assert!(distance(&found.optimum, &[0.3, 0.7]) < 0.02 && found.at_optimum.value.abs() < 0.005);
+    assert!(distance(&found.optimum, &[0.3, 0.7]) < 0.02 && found.at_optimum.mean.abs() < 0.005);
     let curve = &found.effects[1].curve;
     assert_eq!((curve[0].0, curve[curve.len() - 1].0), (0.0, 1.0));
-    assert!(curve.iter().all(|(b, estimate)| (estimate.value - bowl(0.3, *b)).abs() < 0.05));
+    assert!(curve.iter().all(|(b, estimate)| (estimate.mean - bowl(0.3, *b)).abs() < 0.05));
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn effects_in_a_mixture_stay_on_it() {
     let found = findings(&space, &("a,b,y\n".to_owned() + &data.collect::<String>()));
     let curve = &found.effects[0].curve;
     assert!(curve[0].0 < 0.01 && curve[curve.len() - 1].0 > 0.99);
-    assert!(curve.iter().all(|(a, estimate)| (estimate.value - bowl(*a, 1.0 - a)).abs() < 0.02));
+    assert!(curve.iter().all(|(a, estimate)| (estimate.mean - bowl(*a, 1.0 - a)).abs() < 0.02));
 }
 
 #[test]
@@ -63,8 +63,7 @@ fn the_page_has_every_figure_and_keeps_names_as_text() {
         &(survey(20, bowl).replacen('a', "<img src=x>", 1) + "0.3,0.7,0\n0.1,0.1,-inf\n1,1,\n"),
     );
     let printed = lab.bo("report").expect(0, "results.report.html").stdout;
-    for expected in ["21 with a result, 1 failed, 1 under way", "line 22", "95% interval", "expected to gain"]
-    {
+    for expected in ["21 with a result, 1 failed, 1 under way", "line 22", "95% interval", "Use line 22"] {
         assert!(printed.contains(expected), "{printed}");
     }
     let page = lab.read("results.report.html");

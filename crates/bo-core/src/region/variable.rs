@@ -29,7 +29,7 @@ impl Variable {
             (&Domain::Range { log, step: Some(step), .. }, Some(2..)) => (log, Values::Stepped(step)),
             (_, count) => {
                 let values: Vec<_> = (0..count.unwrap_or(1)).map(|i| axis.decode(axis.level(i))).collect();
-                // Levels count as evenly spaced, which for 1, 10, 100 is a log scale.
+                // Each level has an equal share of the cube, which for 1, 10, 100 is a log scale.
                 let median = values[values.len() / 2];
                 (
                     low > 0.0 && median < ((low * high).sqrt() + low.midpoint(high)) / 2.0,

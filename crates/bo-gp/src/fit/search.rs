@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
 
     fn cost(&mut self, point: &[f64], gradient: &mut [f64]) -> Result<f64> {
         let mut log_posterior = self.solve(point)?;
-        let mut by_logs = self.likelihood.gradient(&self.hyperparameters, None);
+        let mut by_logs = self.likelihood.gradient(&self.hyperparameters);
         let (values, slopes): (Vec<f64>, Vec<f64>) = point[..self.slots.len()]
             .iter()
             .map(|&coordinate| self.fit.coordinates.decode(coordinate))

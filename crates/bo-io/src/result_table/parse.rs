@@ -26,9 +26,27 @@ impl ResultTable {
         if bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).trim_ascii().is_empty() {
             return Ok(Self::new(experiment));
         }
-        let names: Vec<_> = experiment.columns().collect();
-        let Header { record: header, separator, columns, rows: records } = Header::find(&bytes, &names)?;
-        let readers: Vec<_> = experiment.space.parameters().iter().map(Column::new).collect();
+        let Parsed { layout, history, places } =
+            Parsed::new(&bytes, &experiment.space, Some(&experiment.objective))?;
+        Ok(Self { parameters: experiment.space.parameters().to_vec(), layout, history, places, bytes })
+    }
+}
+
+/// A table's rows, and where they stand in its text.
+#[derive(Debug, Clone)]
+pub(crate) struct Parsed {
+    pub layout: Layout,
+    pub history: History,
+    pub places: Vec<Place>,
+}
+
+impl Parsed {
+    /// With no `objective`, it reads only the settings, and every trial is pending.
+    pub fn new(bytes: &[u8], space: &Space, objective: Option<&str>) -> Result<Self> {
+        let names: Vec<_> =
+            space.parameters().iter().map(|parameter| &*parameter.name).chain(objective).collect();
+        let Header { record: header, separator, columns, rows: records } = Header::find(bytes, &names)?;
+        let readers: Vec<_> = space.parameters().iter().map(Column::new).collect();
         let refusal = |line, record: &Record, (i, reason): Fault| {
             Error::cell(line, names[i], record.text(columns[i]), &reason)
         };
@@ -55,7 +73,7 @@ impl ResultTable {
         let notation = evidence.notation(separator);
         let mut history = History::default();
         for row in &rows {
-            match row.trial(&readers, notation, &experiment.space) {
+            match row.trial(&readers, notation, space) {
                 Ok(trial) => history.trials.push(trial),
                 Err(fault) => {
                     let again = Records::new(&bytes[row.place.start..], separator).next();
@@ -71,7 +89,7 @@ impl ResultTable {
         let (width, mark) = (header.cells.len(), notation.mark);
         let layout = Layout { header: header.span(), separator, mark, line_end, width, columns };
         let places = rows.into_iter().map(|row| row.place).collect();
-        Ok(Self { parameters: experiment.space.parameters().to_vec(), layout, history, places, bytes })
+        Ok(Self { layout, history, places })
     }
 }
 
@@ -80,13 +98,15 @@ impl Row {
         let dim = readers.len();
         let reading = |i: usize| readers[i].reading(record.text(columns[i])).map_err(|reason| (i, reason));
         let point = (0..dim).map(reading).collect::<Result<_, _>>()?;
-        let result = result_reading(record.text(columns[dim])).map_err(|reason| (dim, reason))?;
+        let result_text = columns.get(dim).map_or("", |&column| record.text(column));
+        let result = result_reading(result_text).map_err(|reason| (dim, reason))?;
+        let last = columns[columns.len() - 1];
         let span = record.span();
         let place = Place {
             line: record.line,
             start: span.start,
-            result: record.cells.get(columns[dim]).map_or(span.end..span.end, |cell| cell.span.clone()),
-            missing_separators: (columns[dim] + 1).saturating_sub(record.cells.len()),
+            result: record.cells.get(last).map_or(span.end..span.end, |cell| cell.span.clone()),
+            missing_separators: (last + 1).saturating_sub(record.cells.len()),
         };
         Ok(Self { place, point, result })
     }

@@ -3,8 +3,8 @@
 //! Expected improvement measures near the optimum, where slopes are lost in the noise. This measures on its flanks,
 //! which locates it better.
 
-use super::evidence::sorted_by;
-use super::landscape::Landscape;
+use crate::model::{Success, WarpedGp};
+use crate::order::sorted_by;
 use crate::{Points, Result, Search, Seed};
 
 /// The positive nodes of the eight-point Gauss–Hermite rule for a standard normal variable, and their weights.
@@ -25,7 +25,8 @@ const REACH: [f64; 2] = [0.2, 0.005];
 ///
 /// The same candidates stand for the places where the optimum may turn out to be.
 pub(super) fn most_informative(
-    model: &Landscape,
+    model: &WarpedGp,
+    success: Option<&Success>,
     search: &Search,
     mut points: Points,
     seed: Seed,
@@ -34,6 +35,11 @@ pub(super) fn most_informative(
     points.extend(&search.sample(UNIFORM, &mut rng));
     let scales = (0..NEARBY).map(|i| far * (near / far).powf(f64::from(i) / f64::from(NEARBY)));
     points.extend(scales.map(|scale| search.perturb(&optimum, scale, &mut rng)));
+    if let Some(success) = success {
+        // The optimum cannot lie where trials fail, and nothing can be measured there.
+        let are_safe = success.are_safe(&points)?;
+        points = points.select((0..points.len()).filter(|&i| i == 0 || are_safe[i]));
+    }
     let (means, covariance) = model.joint(&points)?;
     let gradient = |i: usize| {
         let spread = (covariance[(i, i)].max(0.0) + model.noise().powi(2)).sqrt();

@@ -1,31 +1,17 @@
 //! The default strategy.
 
-// What it knows.
 mod basin;
-mod evidence;
-mod turn;
-mod twins;
-
-// Its model.
-mod fitting;
-mod landscape;
-mod metric;
-mod priors;
-mod warp;
-
-// How it chooses.
+mod checks;
 mod knowledge;
+mod progress;
 mod start;
 mod steps;
-mod view;
+mod trust_region;
 
-pub(crate) use evidence::{best_and_spread, sorted_by};
-
+use crate::model::Noise;
 use crate::{Context, Result, Strategy};
-use evidence::Evidence;
+use progress::Progress;
 use steps::Steps;
-use turn::Turn;
-use twins::Noise;
 
 /// The share of global steps at the start and at the end of a budget. With no budget it is their mean.
 const GLOBAL_SHARES: [f64; 2] = [0.9, 0.25];
@@ -34,13 +20,14 @@ const LOCAL_FROM: usize = 3;
 
 /// The default strategy: a small design, and then global and local steps in turn.
 ///
-/// Both kinds of step maximise expected improvement. Their GP learns, along with its own scales, a rotation and
-/// stretch of the inputs and a power transform of the losses. A global step models all the results, and searches a
-/// box around the best one that widens while there is no progress. A local step models the best basin whose bottom
-/// is not yet found, so that the search moves on when one is exhausted.
+/// Both kinds of step maximise expected improvement, weighed by the chance that the trial does not fail. Their GP
+/// learns, along with its own scales, a rotation and stretch of the inputs and a power transform of the losses. A
+/// global step uses the [`Model`](crate::Model) of all the results, and searches a box around the best one that
+/// widens while there is no progress. A local step models the best basin whose bottom is not yet found, so that the
+/// search moves on when one is exhausted.
 ///
-/// When it suspects noise, it all but repeats the best trial, once. If the two results differ, it goes on by the
-/// knowledge gradient instead.
+/// If the results do not fit without noise, it repeats the best trial, once. If the two results differ, it goes on
+/// by the knowledge gradient instead.
 ///
 /// A proposal depends only on the space, the history, the seed and the budget.
 #[derive(Debug, Default)]
@@ -48,29 +35,44 @@ pub struct Auto {
     steps: Option<Steps>,
 }
 
-impl Strategy for Auto {
-    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
-        let (trials, dim) = (context.history.len(), context.space.dim());
-        let Some(step) = trials.checked_sub(start::size(dim)) else { return start::design_point(context) };
-        let (turn, evidence) = (Turn::new(context), Evidence::new(context));
-        if !evidence.can_be_modelled() {
-            return start::furthest_point(&turn, &evidence);
-        }
-        let kept = self.steps.take().filter(|steps| steps.evidence == evidence);
-        let steps = self.steps.insert(kept.unwrap_or_else(|| Steps::new(evidence)));
+impl Auto {
+    /// The models are kept until another trial ends, so that a batch shares them.
+    fn steps(&mut self, context: &Context) -> Result<&mut Steps> {
+        let kept = self.steps.take().filter(|steps| steps.is_current(context));
+        Ok(self.steps.insert(kept.map_or_else(|| Steps::new(context), Ok)?))
+    }
+}
 
-        let is_local =
-            trials > LOCAL_FROM * (dim + 1) && !is_global_turn(step, turn.left.map(|left| step + left));
-        let point = if steps.noise == Noise::Present {
-            steps.noisy(&turn)?
-        } else if let Some(twin) = steps.test_for_noise(&turn)? {
-            Some(twin)
-        } else if is_local && let Some(point) = steps.local(&turn)? {
+impl Strategy for Auto {
+    fn replicate(&mut self, context: &Context) -> Result<Option<usize>> {
+        if context.history.len() < start::size(context.space.dim()) {
+            return Ok(None);
+        }
+        let steps = self.steps(context)?;
+        Ok(if steps.suspects_noise { checks::replicate(context, &steps.fit) } else { None })
+    }
+
+    fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        let trials = context.history.len();
+        let dim = context.space.dim();
+        let Some(step) = trials.checked_sub(start::size(dim)) else { return start::design_point(context) };
+        let steps = self.steps(context)?;
+        let progress = Progress::new(context, &steps.fit);
+
+        let total = progress.left.map(|left| step + left);
+        let is_local = trials > LOCAL_FROM * (dim + 1) && !is_global_turn(step, total);
+        let point = if steps.fit.mode.is_none() {
+            None
+        } else if let Some(point) = checks::beside_stray(context, &steps.fit) {
+            Some(point)
+        } else if steps.fit.noise == Noise::Present || steps.suspects_noise {
+            steps.noisy(&progress)?
+        } else if is_local && let Some(point) = steps.local(&progress)? {
             Some(point)
         } else {
-            steps.global(&turn)?
+            steps.global(&progress)?
         };
-        point.map_or_else(|| start::furthest_point(&turn, &steps.evidence), Ok)
+        point.map_or_else(|| start::furthest_point(context, progress.success.as_ref()), Ok)
     }
 }
 

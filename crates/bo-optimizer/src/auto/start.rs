@@ -1,7 +1,7 @@
 //! The points that are chosen without a model.
 
-use super::evidence::Evidence;
-use super::turn::Turn;
+use crate::model::Success;
+use crate::utility::Utility;
 use crate::{Context, Design, Points, Result};
 
 /// The number of trials in the first design. The bowl lets the model work from very few.
@@ -33,18 +33,18 @@ pub(super) fn design_point(context: &Context) -> Result<Vec<f64>> {
     Ok((0..space.dim()).map(pulled).collect())
 }
 
-/// Of some random points that are not expected to fail, the one furthest from every recent trial.
-pub(super) fn furthest_point(turn: &Turn, evidence: &Evidence) -> Result<Vec<f64>> {
-    let Turn { context, hazard, .. } = turn;
+/// Of some random points, the one furthest from every recent trial, weighed by its chance of success.
+pub(super) fn furthest_point(context: &Context, success: Option<&Success>) -> Result<Vec<f64>> {
+    let Context { space, history, .. } = *context;
+    let features = space.features();
     let mut rng = context.step_seed("furthest").rng();
-    let recent = || context.history.trials.iter().rev().take(1000);
+    let candidates = Points::from_rows(space.dim(), (0..32).map(|_| space.sample(&mut rng)))?;
+    let recent = features.of_all(history.points().skip(history.len().saturating_sub(1000)));
     let room = |point: &[f64]| {
-        recent().map(|trial| evidence.distance(point, &trial.point)).fold(f64::INFINITY, f64::min)
+        recent.iter().map(|trial| features.squared_distance(point, trial)).fold(f64::INFINITY, f64::min)
     };
-    let is_safe = |point: &Vec<f64>| !hazard.as_ref().is_some_and(|hazard| hazard.contains(point));
-    let candidates =
-        (0..32).map(|_| context.space.sample(&mut rng)).filter(is_safe).map(|point| (room(&point), point));
-    candidates
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or_else(|| context.random_point(), |(_, point)| Ok(point))
+    let rooms = features.of_all(&candidates).iter().map(room).collect::<Vec<_>>();
+    let scores = rooms.into_iter().zip(success.scores(&candidates)?).map(|(room, safety)| room.ln() + safety);
+    let best = candidates.iter().zip(scores).max_by(|a, b| a.1.total_cmp(&b.1));
+    best.map_or_else(|| context.random_point(), |(point, _)| Ok(point.to_vec()))
 }

@@ -1,12 +1,13 @@
 //! The kinds of step. Each gives `None` if it has nothing to offer.
 
 use super::basin::{Basin, PRECISION};
-use super::evidence::Evidence;
-use super::priors::Hypothesis;
-use super::turn::Turn;
-use super::twins::{self, Noise};
-use super::view::View;
-use crate::{Result, Space};
+use super::checks;
+use super::progress::Progress;
+use super::trust_region::TrustRegion;
+use crate::maximizer::Region;
+use crate::model::Fit;
+use crate::{Context, Outcome, Result, Space};
+use bo_core::Trial;
 
 /// After an improvement, a global step goes at most this far along each side of the cube. A young model is too
 /// sure of its trends, and would follow them into a corner.
@@ -20,89 +21,145 @@ const AMBITION: f64 = 0.1;
 const CLOSE_UP: f64 = 0.4;
 /// If the noise is more than this share of a basin's spread, the global model, with all the data, does better.
 const NOISY: f64 = 0.1;
+/// With so many trials under way, one can be spared for the predicted optimum, however near to them it is.
+const LARGE_BATCH: usize = 7;
 /// A parameter with no more values than this has no fine structure for a short step to find.
 const COARSE_LEVELS: u64 = 30;
 
-/// Models are fitted when first needed, and kept until the evidence changes, so that a batch shares them.
+/// What follows from the finished trials. Each part is worked out when it is first needed.
 #[derive(Debug)]
 pub(super) struct Steps {
-    pub evidence: Evidence,
-    pub noise: Noise,
+    finished: Vec<(usize, Trial)>,
+    pub fit: Fit,
+    /// Whether the results are taken for noisy, although no replicate has shown it.
+    pub suspects_noise: bool,
+    global: Option<Global>,
+    local: Local,
+}
+
+#[derive(Debug)]
+struct Global {
+    region: TrustRegion,
     /// Whether the bottom of the best basin has been found.
     is_exhausted: bool,
-    global: Option<View>,
-    local: Option<Option<View>>,
+}
+
+#[derive(Debug)]
+enum Local {
+    Unfitted,
+    Fitted(Box<TrustRegion>),
+    Useless,
 }
 
 impl Steps {
-    pub fn new(evidence: Evidence) -> Self {
-        let is_exhausted = Basin::all(&evidence).next().is_some_and(|basin| basin.is_exhausted);
-        Self { noise: Noise::of(&evidence), is_exhausted, evidence, global: None, local: None }
+    pub fn new(context: &Context) -> Result<Self> {
+        let mut fit = Fit::new(context.space, context.history)?;
+        let noisy = checks::likely_noise(context, &fit)?;
+        let suspects_noise = noisy.is_some();
+        fit.mode = noisy.or(fit.mode);
+        Ok(Self {
+            finished: finished(context).map(|(place, trial)| (place, trial.clone())).collect(),
+            fit,
+            suspects_noise,
+            global: None,
+            local: Local::Unfitted,
+        })
     }
 
-    pub fn global(&mut self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        let (space, is_exhausted) = (turn.context.space, self.is_exhausted);
-        let view = self.global_view(space)?;
-        if is_exhausted {
+    pub fn is_current(&self, context: &Context) -> bool {
+        finished(context).eq(self.finished.iter().map(|(place, trial)| (*place, trial)))
+    }
+
+    pub fn global(&mut self, progress: &Progress) -> Result<Option<Vec<f64>>> {
+        self.prepare_global(progress.context)?;
+        let Some(Global { region, is_exhausted }) = &self.global else { return Ok(None) };
+        let search = region.search(progress)?;
+        if (LARGE_BATCH..2 * LARGE_BATCH).contains(&progress.pending.len())
+            && let Some(optimum) = search.unclaimed_optimum()?
+        {
+            return Ok(Some(optimum));
+        }
+        if *is_exhausted {
             // Only a real improvement counts, and a model that promises none may be wrong.
-            return Ok(worth(view.most_promising(turn, &view.region, AMBITION)?, 10.0 * PRECISION));
+            return Ok(self.worth(search.most_promising(&region.bounds, AMBITION)?, 10.0 * PRECISION));
         }
-        let reach = REACH * WIDENING.powf(turn.stall as f64);
-        let region = view.region.around(&view.incumbent, |j| if is_fine(space, j) { reach } else { 1.0 });
-        Ok(view.most_promising(turn, &region, 0.0)?.map(|(point, _)| point))
+        let reach = REACH * WIDENING.powf(progress.stall as f64);
+        let reach = |j: usize| if is_fine(progress.context.space, j) { reach } else { 1.0 };
+        let bounds = off_faces(region.bounds.around(&region.incumbent, reach), progress);
+        Ok(search.most_promising(&bounds, 0.0)?.map(|(point, _)| point))
     }
 
-    pub fn local(&mut self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        let space = turn.context.space;
-        if self.local.is_none() && (0..space.dim()).any(|j| is_fine(space, j)) {
-            let basin = Basin::all(&self.evidence).find(|basin| !basin.is_exhausted);
-            self.local = Some(basin.map_or(Ok(None), |basin| basin.view(space))?);
+    pub fn local(&mut self, progress: &Progress) -> Result<Option<Vec<f64>>> {
+        let context = progress.context;
+        if matches!(self.local, Local::Unfitted) {
+            self.local = self.fit_local(context)?;
         }
-        let Some(view) = self.local.iter().flatten().find(|view| view.model.noise() < NOISY) else {
-            return Ok(None);
-        };
-        let zoom = if turn.context.step_seed("zoom").value().is_multiple_of(2) { CLOSE_UP } else { 1.0 };
+        let Local::Fitted(region) = &self.local else { return Ok(None) };
+        let zoom = if context.step_seed("zoom").value().is_multiple_of(2) { CLOSE_UP } else { 1.0 };
+        let search = region.search(progress)?;
         // A confident model's expected gain understates the real one by orders of magnitude.
-        Ok(worth(view.most_promising(turn, &view.region.scaled(zoom), 0.0)?, 1e-6 * PRECISION))
-    }
-
-    /// A twin of the best result, after a short stall that the model blames on noise, or after a long one.
-    ///
-    /// A search that is making progress cannot spare the trial. Nor is it stalled before it has tried next to its
-    /// best result, as with rows that the user brought.
-    pub fn test_for_noise(&mut self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        const STALLS: [usize; 2] = [2, 8];
-        const SUSPICIOUS: f64 = 0.01;
-        let stall = self.evidence.losses.len() - 1 - self.evidence.ranked[0];
-        if self.noise != Noise::Unknown || stall < STALLS[0] || !self.evidence.ends_next_to_best() {
-            return Ok(None);
-        }
-        let Some(twin) = twins::of_best(turn.context, &self.evidence) else { return Ok(None) };
-        let is_due = stall >= STALLS[1] || self.global_view(turn.context.space)?.model.noise() > SUSPICIOUS;
-        Ok(is_due.then_some(twin))
+        Ok(self.worth(search.most_promising(&region.bounds.scaled(zoom), 0.0)?, 1e-6 * PRECISION))
     }
 
     /// Informative points are seldom good ones. So that a good one is among those tried, it takes the predicted
     /// optimum in the last two steps of a budget, or in every fifth step if it knows of no end.
-    pub fn noisy(&mut self, turn: &Turn) -> Result<Option<Vec<f64>>> {
-        let view = self.global_view(turn.context.space)?;
-        let is_harvest = turn.left.map_or(turn.context.history.len().is_multiple_of(5), |left| left <= 2);
-        if is_harvest { view.predicted_optimum(turn) } else { view.most_informative(turn) }
+    pub fn noisy(&mut self, progress: &Progress) -> Result<Option<Vec<f64>>> {
+        self.prepare_global(progress.context)?;
+        let Some(Global { region, .. }) = &self.global else { return Ok(None) };
+        let search = region.search(progress)?;
+        let is_harvest =
+            progress.left.map_or(progress.context.history.len().is_multiple_of(5), |left| left <= 2);
+        if is_harvest { search.predicted_optimum() } else { search.most_informative() }
     }
 
-    fn global_view(&mut self, space: &Space) -> Result<&View> {
-        let hypothesis = if self.noise == Noise::Present { Hypothesis::noisy } else { Hypothesis::rugged };
-        let view =
-            self.global.take().map_or_else(|| View::global(space, &self.evidence, hypothesis()), Ok)?;
-        Ok(self.global.insert(view))
+    fn prepare_global(&mut self, context: &Context) -> Result<()> {
+        if let (None, Some(mode)) = (&self.global, &self.fit.mode) {
+            let best_basin = Basin::all(context, &self.fit.observations).next();
+            self.global = Some(Global {
+                region: TrustRegion::new(context, mode, Region::whole(context.space.dim()))?,
+                is_exhausted: best_basin.is_some_and(|basin| basin.is_exhausted),
+            });
+        }
+        Ok(())
     }
+
+    fn fit_local(&self, context: &Context) -> Result<Local> {
+        if !(0..context.space.dim()).any(|j| is_fine(context.space, j)) {
+            return Ok(Local::Useless);
+        }
+        let basin = Basin::all(context, &self.fit.observations).find(|basin| !basin.is_exhausted);
+        let region = basin.map_or(Ok(None), |basin| basin.trust_region(context))?;
+        Ok(region
+            .filter(|region| region.model.noise() < NOISY)
+            .map_or(Local::Useless, |r| Local::Fitted(r.into())))
+    }
+
+    /// The proposed point, if it promises a gain above this `share` of the progress so far.
+    fn worth(&self, proposal: Option<(Vec<f64>, f64)>, share: f64) -> Option<Vec<f64>> {
+        proposal.filter(|(_, gain)| *gain > share * self.fit.observations.progress()).map(|(point, _)| point)
+    }
+}
+
+/// A model that has only seen a slope cannot know that it turns just before a bound. So when the best trial and
+/// several since have all stayed on some faces of the cube, one step keeps off those faces.
+fn off_faces(bounds: Region, progress: &Progress) -> Region {
+    const STALL: usize = 3;
+    let Context { space, history, .. } = *progress.context;
+    if progress.stall < STALL {
+        return bounds;
+    }
+    let since_best = &history.trials[history.len() - progress.stall - 1..];
+    let stays_at = |j: usize, end: f64| {
+        since_best.iter().all(|trial| space.value(j, trial.point[j]) == space.value(j, end))
+    };
+    let pinned = (0..space.dim()).filter(|&j| is_fine(space, j) && (stays_at(j, 0.0) || stays_at(j, 1.0)));
+    pinned.fold(bounds, |bounds, j| bounds.cut(j, REACH, 1.0 - REACH))
+}
+
+fn finished<'a>(context: &Context<'a>) -> impl Iterator<Item = (usize, &'a Trial)> {
+    context.history.trials.iter().enumerate().filter(|(_, trial)| trial.outcome != Outcome::Pending)
 }
 
 fn is_fine(space: &Space, j: usize) -> bool {
     !space.parameters()[j].is_categorical() && space.levels(j).is_none_or(|levels| levels > COARSE_LEVELS)
-}
-
-/// The proposed point, if it promises a gain above `least`.
-fn worth(proposal: Option<(Vec<f64>, f64)>, least: f64) -> Option<Vec<f64>> {
-    proposal.filter(|(_, gain)| *gain > least).map(|(point, _)| point)
 }

@@ -22,7 +22,7 @@ pub enum Candidates {
 /// Scores many candidates, then follows the gradient from the best few.
 ///
 /// Where gradients do not reach (discrete parameters, constraints, a forest) or may lead to a barred point
-/// (failures, batches), a short [`Evolution`] follows.
+/// (in a batch), a short [`Evolution`] follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MultiStart {
@@ -67,7 +67,6 @@ impl Maximizer for MultiStart {
         finalists
             .extend(starts.iter().take(self.runs).filter_map(|(start, _)| search.ascend(start, &ASCENT)));
         let is_smooth = !finalists.is_empty()
-            && search.hazard.is_none()
             && search.pending.is_empty()
             && space.is_product()
             && space.parameters().iter().all(|p| p.is_continuous());

@@ -31,6 +31,13 @@ impl Region {
         Self { frame: self.frame.clone(), is_whole: self.is_whole && bounds == self.bounds, bounds }
     }
 
+    /// Its part from `low` to `high` along one of its axes.
+    pub fn cut(mut self, axis: usize, low: f64, high: f64) -> Self {
+        let (from, to) = self.bounds[axis];
+        self.bounds[axis] = (from.clamp(low, high), to.clamp(low, high));
+        Self { is_whole: false, ..self }
+    }
+
     /// The same box, with its coordinates multiplied by `factor`.
     pub fn scaled(&self, factor: f64) -> Self {
         let bounds = self.bounds.iter().map(|(low, high)| (factor * low, factor * high));

@@ -1,5 +1,4 @@
 use super::Region;
-use crate::hazard::Hazard;
 use crate::utility::Utility;
 use crate::{Points, Result, Space};
 use bo_core::{PointSet, Rng};
@@ -12,7 +11,6 @@ pub struct Search<'a> {
     pub(crate) space: &'a Space,
     pub(crate) region: &'a Region,
     pub(crate) taken: &'a PointSet,
-    pub(crate) hazard: Option<&'a Hazard>,
     /// The trials under way, in the region's coordinates.
     pub(crate) pending: &'a Points,
     pub(crate) utility: &'a dyn Utility,
@@ -43,7 +41,7 @@ impl Search<'_> {
 
     /// Up to `count` different points worth trying, with their scores, best first.
     ///
-    /// Left out are those that have been tried, are expected to fail, or lie next to a trial under way.
+    /// Left out are those that have been tried, or lie next to a trial under way.
     pub fn best_new(&self, points: &Points, count: usize) -> Result<Vec<(Vec<f64>, f64)>> {
         let mut best: Vec<(Vec<f64>, f64)> = Vec::new();
         for (point, score) in points.iter().zip(self.scores(points)?) {
@@ -71,9 +69,7 @@ impl Search<'_> {
             };
             self.pending.iter().any(|other| (0..z.len()).all(|j| (z[j] - other[j]).abs() <= reach(j)))
         };
-        !(is_crowded
-            || self.taken.contains(point)
-            || self.hazard.is_some_and(|hazard| hazard.contains(point)))
+        !(is_crowded || self.taken.contains(point))
     }
 
     /// `count` random feasible points of the region.

@@ -1,5 +1,6 @@
 use super::{Posterior, Surrogate};
-use crate::{Error, Parameter, Points, Prediction, Result, Seed, Space};
+use crate::{Error, Points, Prediction, Result, Seed, Space};
+use bo_core::Features;
 use randomforest::criterion::Mse;
 use randomforest::table::{ColumnType, TableBuilder};
 use randomforest::{RandomForestRegressor, RandomForestRegressorOptions};
@@ -33,16 +34,14 @@ impl Surrogate for Forest {
         seed: Seed,
     ) -> Result<Box<dyn Posterior>> {
         let failed = |error| Error::Setting(format!("the forest cannot take these data: {error}"));
-        let column =
-            |p: &Parameter| if p.is_categorical() { ColumnType::Categorical } else { ColumnType::Numerical };
+        let columns = Columns(space.features().clone());
+        let types = columns.types();
         let mut table = TableBuilder::new();
-        table
-            .set_feature_column_types(&space.parameters().iter().map(column).collect::<Vec<_>>())
-            .map_err(failed)?;
+        table.set_feature_column_types(&types).map_err(failed)?;
         points
             .iter()
             .zip(losses)
-            .try_for_each(|(point, &loss)| table.add_row(point, loss))
+            .try_for_each(|(point, &loss)| table.add_row(&columns.of(point), loss))
             .map_err(failed)?;
         let table = table.build().map_err(failed)?;
 
@@ -53,18 +52,38 @@ impl Surrogate for Forest {
             .seed(seed.value())
             .trees(positive(self.trees, "a number of trees")?)
             .max_features(positive(
-                (self.feature_share * space.dim() as f64).ceil() as usize,
+                (self.feature_share * types.len() as f64).ceil() as usize,
                 "a feature share",
             )?)
             .max_samples(positive(self.max_sample.min(losses.len()), "a sample size")?)
             .fit(Mse, table);
         // Trees that agree are not certain, and a variance of zero would hide every such point from EI.
         let range = losses.iter().fold(0.0, |range: f64, loss| range.max((loss - losses[0]).abs()));
-        Ok(Box::new(Trees { trees, least_variance: 1e-6 * range * range }))
+        Ok(Box::new(Trees { trees, columns, least_variance: 1e-6 * range * range }))
+    }
+}
+
+/// The library never splits off a column's last label. So each choice has a second column, in the reverse order.
+struct Columns(Features);
+
+impl Columns {
+    fn types(&self) -> Vec<ColumnType> {
+        let labels = self.0.labels();
+        let kind = |&is_label: &bool| if is_label { ColumnType::Categorical } else { ColumnType::Numerical };
+        labels.iter().chain(labels.iter().filter(|&&is_label| is_label)).map(kind).collect()
+    }
+
+    fn of(&self, point: &[f64]) -> Vec<f64> {
+        let mut row = self.0.of(point);
+        for j in (0..self.0.dim()).filter(|&j| self.0.labels()[j]) {
+            row.push(-row[j]);
+        }
+        row
     }
 }
 
 struct Trees {
+    columns: Columns,
     trees: RandomForestRegressor,
     least_variance: f64,
 }
@@ -72,7 +91,7 @@ struct Trees {
 impl Posterior for Trees {
     fn predict(&self, points: &Points) -> Result<Vec<Prediction>> {
         let predict = |point| {
-            let votes: Vec<f64> = self.trees.predict_individuals(point).collect();
+            let votes: Vec<f64> = self.trees.predict_individuals(&self.columns.of(point)).collect();
             let mean = votes.iter().sum::<f64>() / votes.len() as f64;
             let variance = votes.iter().map(|vote| (vote - mean).powi(2)).sum::<f64>() / votes.len() as f64;
             Prediction { mean, variance: variance.max(self.least_variance) }

@@ -1,9 +1,10 @@
 use super::{Posterior, Surrogate};
 use crate::frame::Frame;
-use crate::{Goal, Parameter, Points, Prediction, Protocol, Result, Seed, Space};
+use crate::{Goal, Points, Prediction, Protocol, Result, Seed, Space};
+use bo_core::Features;
 use bo_gp::{Data, Fit, Gp, Hyperparameters, Kernel, WarmFit};
 
-/// A Gaussian process, refitted at every step or held fixed. It sees the unit cube, centred on the origin.
+/// A Gaussian process, refitted at every step or held fixed. It sees the space's features, centred on the origin.
 #[derive(Debug, Clone)]
 pub struct GpSurrogate {
     estimation: Estimation,
@@ -42,7 +43,7 @@ impl GpSurrogate {
         Self { estimation: Estimation::Fixed(hyperparameters), raw_inputs: true }
     }
 
-    /// Stretches each side of the cube to its parameter's range, so that lengthscales are in the user's units.
+    /// Shows it the user's own numbers, even on a log scale or in a list, so that lengthscales are in their units.
     #[must_use]
     pub fn raw_inputs(self) -> Self {
         Self { raw_inputs: true, ..self }
@@ -51,42 +52,61 @@ impl GpSurrogate {
 
 impl Surrogate for GpSurrogate {
     fn fit(&mut self, space: &Space, points: &Points, losses: &[f64], _: Seed) -> Result<Box<dyn Posterior>> {
-        let dim = space.dim();
-        let frame = if self.raw_inputs {
-            let ends = space.decode(&vec![0.0; dim]).into_iter().zip(space.decode(&vec![1.0; dim]));
-            Frame::scaled(
-                vec![0.5; dim],
-                ends.map(|(low, high)| if high > low { 1.0 / (high - low) } else { 1.0 }).collect(),
-            )
+        let (features, frame) = if self.raw_inputs {
+            let (features, units) = space.linear_features();
+            let scales = units.into_iter().map(f64::recip).collect();
+            (features, Frame::scaled(vec![0.5; space.features().dim()], scales))
         } else {
-            Frame::centred(dim)
+            (space.features().clone(), Frame::centred(space.features().dim()))
         };
-        let data = gp_data(space, frame.enter_all(points), losses.to_vec())?;
+        let data = Data::new(frame.enter_all(&features.of_all(points)), losses.to_vec())?;
+        let data = data.with_categorical(features.labels().to_vec())?;
         let gp = match &mut self.estimation {
             Estimation::Cold(fit) => fit.run(data),
             Estimation::Warm(fit) => fit.run(data),
             Estimation::Fixed(hyperparameters) => Gp::new(hyperparameters.clone(), data),
         };
-        Ok(Box::new(GpPosterior { gp: gp?, frame }))
+        Ok(Box::new(GpPosterior { gp: gp?, features, frame }))
     }
 }
 
-/// Observations in which the space's choices are marked as such.
-pub(crate) fn gp_data(space: &Space, x: Points, y: Vec<f64>) -> Result<Data> {
-    Ok(Data::new(x, y)?
-        .with_categorical(space.parameters().iter().map(Parameter::is_categorical).collect())?)
-}
-
-/// A GP over a frame's coordinates.
+/// A GP over features, in a frame's coordinates.
 #[derive(Debug, Clone)]
 pub(crate) struct GpPosterior {
     pub gp: Gp,
+    pub features: Features,
     pub frame: Frame,
+}
+
+impl GpPosterior {
+    /// The GP's input for a point of the unit cube.
+    pub fn input(&self, point: &[f64]) -> Vec<f64> {
+        self.frame.enter(&self.features.of(point))
+    }
+
+    pub fn inputs(&self, points: &Points) -> Points {
+        self.frame.enter_all(&self.features.of_all(points))
+    }
+
+    /// Replaces a gradient by the GP's input with the one by `point`.
+    pub fn pull_back(&self, point: &[f64], gradient: &mut [f64]) {
+        self.frame.leave_gradient(gradient);
+        self.features.pull_back(point, gradient);
+    }
+
+    /// Takes its own prediction for an observation with so much more `noise`, and returns it. This "kriging
+    /// believer" keeps the mean and lowers the variance.
+    pub fn believe(&mut self, point: &[f64], noise: f64) -> Result<f64> {
+        let z = Points::from_flat(self.features.dim(), self.input(point))?;
+        let mean = self.gp.means(&z)?[0];
+        self.gp.push(&z[0], mean, noise)?;
+        Ok(mean)
+    }
 }
 
 impl Posterior for GpPosterior {
     fn predict(&self, points: &Points) -> Result<Vec<Prediction>> {
-        Ok(self.gp.predict(&self.frame.enter_all(points))?)
+        Ok(self.gp.predict(&self.inputs(points))?)
     }
 
     fn differentiate(
@@ -95,16 +115,12 @@ impl Posterior for GpPosterior {
         gradient: &mut [f64],
         outer: &dyn Fn(Prediction) -> [f64; 3],
     ) -> Option<f64> {
-        let value = self.gp.differentiate(&self.frame.enter(point), gradient, outer).ok()?;
-        self.frame.leave_gradient(gradient);
+        let value = self.gp.differentiate(&self.input(point), gradient, outer).ok()?;
+        self.pull_back(point, gradient);
         Some(value)
     }
 
-    /// Takes its own prediction for an observation, which keeps the mean and lowers the variance.
     fn expect(&mut self, point: &[f64]) -> Result<f64> {
-        let z = Points::from_flat(point.len(), self.frame.enter(point))?;
-        let mean = self.gp.predict(&z)?[0].mean;
-        self.gp.push(&z[0], mean, 0.0)?;
-        Ok(mean)
+        self.believe(point, 0.0)
     }
 }

@@ -4,8 +4,8 @@ mod forest;
 mod gp;
 
 pub use forest::Forest;
+pub(crate) use gp::GpPosterior;
 pub use gp::GpSurrogate;
-pub(crate) use gp::{GpPosterior, gp_data};
 
 use crate::{Points, Prediction, Result, Seed, Space};
 

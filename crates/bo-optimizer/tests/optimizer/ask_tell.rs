@@ -1,6 +1,8 @@
 use crate::{bowl, cube, grid, run};
 use bo_core::PointSet;
-use bo_optimizer::{Context, Error, Goal, Optimizer, Outcome, Result, Strategy, minimize};
+use bo_optimizer::{
+    Context, Design, Error, Goal, History, Length, Optimizer, Outcome, Result, Schedule, Strategy, minimize,
+};
 
 struct Stubborn(Vec<f64>);
 
@@ -35,7 +37,7 @@ fn results_find_their_pending_trials_in_any_order() {
     let mut optimizer = Optimizer::new(cube(2)).goal(Goal::Maximize);
     let batch = optimizer.ask_batch(3).unwrap();
     optimizer.tell(&batch[2], 5.0).unwrap();
-    optimizer.tell(&batch[0], Outcome::from(f64::INFINITY)).unwrap();
+    optimizer.tell(&batch[0], Outcome::Measured(vec![Some(f64::INFINITY)])).unwrap();
     optimizer.tell(&batch[2], 4.0).unwrap();
     let outcomes: Vec<_> = optimizer.history().trials.iter().map(|trial| trial.outcome.clone()).collect();
     assert_eq!(outcomes, [Outcome::Failed, Outcome::Pending, Outcome::from(5.0), Outcome::from(4.0)]);
@@ -56,4 +58,36 @@ fn minimize_spends_its_budget_unless_the_space_is_smaller() {
     assert_eq!(minimize(bowl, &[(0.0, 1.0); 2], 9).unwrap().history.len(), 9);
     assert_eq!(minimize(|x| x[0], &[(3.0, 3.0)], 9).unwrap().history.len(), 1);
     assert_eq!(minimize(|_| f64::NAN, &[(0.0, 1.0)], 9), Err(Error::NoResults));
+}
+
+#[test]
+fn a_trial_is_told_or_cancelled_by_its_id() {
+    let mut optimizer = Optimizer::new(cube(2));
+    let [first, second, third] = &optimizer.ask_trials(3).unwrap()[..] else { panic!() };
+    optimizer.cancel(first.id).unwrap();
+    optimizer.tell_trial(third.id, 2.0).unwrap();
+    assert_eq!(optimizer.best(), Some((&third.point[..], 2.0)));
+    assert_eq!(optimizer.tell_trial(first.id, 1.0), Err(Error::NotPending(first.id)));
+    assert_eq!(optimizer.cancel(third.id), Err(Error::NotPending(third.id)));
+    assert!(optimizer.tell_trial(second.id, Outcome::measured([Some(1.0), Some(2.0)])).is_err());
+    optimizer.cancel(second.id).unwrap();
+    assert_eq!(optimizer.history().len(), 1);
+    assert!(optimizer.ask_trial().unwrap().id > third.id);
+}
+
+#[test]
+fn an_error_inside_a_batch_leaves_nothing_pending() {
+    let mut optimizer =
+        Optimizer::new(cube(2)).strategy(Schedule::new().stage(Length::Count(3), Design::Sobol));
+    assert_eq!(optimizer.ask_batch(5), Err(Error::ScheduleEnded { trial: 4 }));
+    assert!(optimizer.history().is_empty());
+    assert_eq!(optimizer.ask_batch(3).unwrap().len(), 3);
+}
+
+#[test]
+fn a_history_of_the_first_release_can_be_read() {
+    let stored = r#"[{"point":[0.5],"outcome":{"value":2.5}},{"point":[0.1],"outcome":"failed"}]"#;
+    let history: History = serde_json::from_str(stored).unwrap();
+    assert_eq!((history.len(), history.best(Goal::Minimize)), (2, Some((&[0.5][..], 2.5))));
+    assert_eq!(serde_json::from_str::<History>(&serde_json::to_string(&history).unwrap()).unwrap(), history);
 }

@@ -1,4 +1,4 @@
-use crate::{bowl, cube, least, run};
+use crate::{bowl, cube, least, run, run_in_batches};
 use bo_core::{Constraint, squared_distance};
 use bo_optimizer::{Auto, Design, Goal, Optimizer, Parameter, Seed, Space};
 use rand::RngExt;
@@ -104,30 +104,6 @@ fn it_handles_mixed_parameters_and_constraints() {
     );
 }
 
-/// How many of the first trials all but repeat an earlier one.
-fn twins(optimizer: &Optimizer, count: usize) -> usize {
-    let points: Vec<_> = optimizer.history().points().take(count).collect();
-    (0..count).filter(|&i| (0..i).any(|j| squared_distance(points[i], points[j]) < 1e-9)).count()
-}
-
-#[test]
-fn with_noise_it_measures_the_flanks_and_recommends_the_bottom() {
-    for budget in [Some(60), None] {
-        let gaps = (0..8).map(|seed| {
-            let mut rng = Seed::new(seed).rng();
-            let optimizer = run(Optimizer::new(cube(2)).seed(seed).budget(budget), 60, |x| {
-                bowl(x) + rng.random_range(-0.03..0.03)
-            });
-            assert_eq!(twins(&optimizer, 25), 1);
-            bowl(&optimizer.recommend().unwrap())
-        });
-        // Half come within a tenth of the noise's standard deviation, and all within the whole of it.
-        let gaps: Vec<f64> = gaps.collect();
-        let within = |limit: f64| gaps.iter().filter(|&&gap| gap < limit).count();
-        assert!(within(0.0017) >= 4 && within(0.017) == 8, "{gaps:?}");
-    }
-}
-
 #[test]
 fn rugged_ground_is_not_taken_for_noise() {
     let ripples =
@@ -138,19 +114,6 @@ fn rugged_ground_is_not_taken_for_noise() {
         // It ends at the very bottom of a ripple, which a search for a noisy optimum would not reach.
         let moves = [[1e-3, 0.0], [-1e-3, 0.0], [0.0, 1e-3], [0.0, -1e-3]];
         assert!(moves.iter().all(|[a, b]| ripples(&[best[0] + a, best[1] + b]) > least), "{seed}");
-    }
-}
-
-#[test]
-fn only_a_failed_try_next_to_the_best_brings_a_twin_and_only_one() {
-    let mut rng = Seed::new(1).rng();
-    let mut optimizer = Optimizer::new(cube(2)).strategy(Design::Sobol);
-    optimizer.tell(&[0.3, 0.3], -0.1).unwrap();
-    let mut optimizer = run(optimizer, 30, |_| rng.random()).strategy(Auto::default());
-    for (point, expected) in [([0.9, 0.9], 0), ([0.301, 0.3], 1)] {
-        optimizer.tell(&point, 0.5).unwrap();
-        optimizer.ask_batch(4).unwrap();
-        assert_eq!(twins(&optimizer, optimizer.history().len()), expected);
     }
 }
 
@@ -182,28 +145,21 @@ fn a_confident_model_does_not_put_a_batch_on_one_spot() {
 }
 
 #[test]
-fn a_trend_into_a_failing_region_wastes_a_minority_of_trials() {
-    let runs = (0..4).map(|seed| {
-        run(Optimizer::new(cube(2)).seed(seed).budget(40), 40, |x| {
-            if x[0] > 0.7 { f64::NAN } else { -3.0 * x[0] - x[1] }
-        })
-    });
-    let (results, losses): (Vec<_>, Vec<_>) =
-        runs.map(|optimizer| (optimizer.history().results().count(), least(&optimizer))).unzip();
-    assert!(
-        results.iter().sum::<usize>() > 96 && losses.iter().all(|&loss| loss < -3.0),
-        "{results:?} {losses:?}"
-    );
+fn a_second_plate_holds_the_optimum() {
+    let wavy = |x: &[f64]| (x[0] - 0.7).powi(2) + (8.0 * x[1]).cos();
+    for seed in 0..4 {
+        assert!(
+            least(&run_in_batches(Optimizer::new(cube(2)).seed(seed).budget(192), 192, 96, wavy)) < -0.999
+        );
+    }
 }
 
 #[test]
-fn failures_by_chance_do_not_stop_it() {
-    let runs = (0..8).map(|seed| {
-        let mut rng = Seed::new(seed).rng();
-        least(&run(Optimizer::new(cube(4)).seed(seed).budget(60), 60, |x| {
-            if rng.random_bool(0.25) { f64::NAN } else { bowl(x) + bowl(&x[2..]) }
-        }))
-    });
-    let losses: Vec<_> = runs.collect();
-    assert!(losses.iter().all(|&loss| loss < 1e-4), "{losses:?}");
+fn idle_parameters_do_not_trap_it_in_a_corner() {
+    for seed in 0..12 {
+        let optimizer =
+            run(Optimizer::new(cube(13)).seed(seed).budget(36), 36, |x| squared_distance(x, &[0.12, 0.88]));
+        // The corner gives 0.029.
+        assert!(least(&optimizer) < 0.015, "{seed}");
+    }
 }

@@ -1,6 +1,7 @@
 use bo_optimizer::acquisition::{LogNormalImprovement, MaxValueEntropy};
 use bo_optimizer::{
-    Evolution, Forest, GpSurrogate, ModelStep, MultiStart, Optimizer, Outcome, Parameter, Protocol, Space,
+    Asked, Evolution, Forest, GpSurrogate, ModelStep, MultiStart, Optimizer, Outcome, Parameter, Protocol,
+    Space,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -51,9 +52,16 @@ proptest! {
             optimizer.tell(&point, if is_constant { &trials[0].2 } else { outcome }.clone()).unwrap();
         }
         let earlier = optimizer.history().clone();
-        for point in &optimizer.ask_batch(2).unwrap() {
-            prop_assert!(space.contains(&space.encode(point).unwrap()) && earlier.points().all(|other| other != point));
+        for Asked { point, replicate_of, .. } in optimizer.ask_trials(2).unwrap() {
+            prop_assert!(space.contains(&space.encode(&point).unwrap()));
+            prop_assert_eq!(earlier.points().position(|other| other == point), replicate_of);
         }
         prop_assert_eq!(optimizer.recommend().is_ok(), earlier.results().count() > 0);
+        if let Ok(model) = optimizer.model() {
+            let (point, belief) = model.optimum().unwrap();
+            prop_assert!(space.admits(&point) && belief.holds(belief.mean) && belief.std.is_finite(), "{belief:?}");
+            prop_assert!(model.noise().is_finite() && model.leave_one_out().iter().all(|(_, b)| b.holds(b.mean)));
+            prop_assert!(model.effects(&point).unwrap().iter().all(|effect| (0.0..=1.0).contains(&effect.importance)));
+        }
     }
 }

@@ -117,3 +117,58 @@ fn only_the_published_fit_sticks_on_spread_points() {
     });
     assert!((published - 2f64.ln()).abs() < 1e-6 && standard > 80.0, "{published} {standard}");
 }
+
+#[test]
+fn sobol_points_asked_one_by_one_are_one_sequence() {
+    // Any 16 points from its start have one in each cell of a 4 × 4 grid. Random points do once in 900,000 times.
+    let points = Optimizer::new(cube(2)).strategy(Design::Sobol).ask_batch(16).unwrap();
+    let cells: std::collections::HashSet<_> =
+        points.iter().map(|x| ((4.0 * x[0]) as u8, (4.0 * x[1]) as u8)).collect();
+    assert_eq!(cells.len(), 16);
+}
+
+#[test]
+fn fixed_lengthscales_are_in_the_users_units_on_every_axis() {
+    let hyperparameters = Hyperparameters::new(Kernel::default(), 1.0, vec![3.0], 1e-6);
+    let [tried, asked] = [[1.0, 4.0, 10.0], [2.0, 5.0, 7.0]].map(|x| Points::from_flat(1, x.into()).unwrap());
+    let losses = [0.3, -1.0, 0.8];
+    let exact = Gp::new(hyperparameters.clone(), Data::new(tried.clone(), losses.into()).unwrap()).unwrap();
+    for parameter in [
+        Parameter::integer("x", 1, 10),
+        Parameter::real("x", 1.0, 10.0).log(),
+        Parameter::integer("x", 1, 10).log(),
+        Parameter::levels("x", [1.0, 2.0, 4.0, 5.0, 7.0, 10.0, 40.0]),
+    ] {
+        let space = Space::new(vec![parameter]).unwrap();
+        let units =
+            |points: &Points| Points::from_rows(1, points.iter().map(|x| space.encode(x).unwrap())).unwrap();
+        let mut surrogate = GpSurrogate::fixed(hyperparameters.clone(), Goal::Minimize);
+        let posterior = surrogate.fit(&space, &units(&tried), &losses, Seed::new(0)).unwrap();
+        for (found, exact) in
+            posterior.predict(&units(&asked)).unwrap().iter().zip(exact.predict(&asked).unwrap())
+        {
+            assert!(
+                (found.mean - exact.mean).abs() < 1e-9 && (found.variance - exact.variance).abs() < 1e-9,
+                "{space:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_forest_singles_out_any_label_equally_well() {
+    let labels = Parameter::choice("c", (0..8).map(|i| i.to_string()));
+    let space = Space::new([cube(2).parameters(), &[labels]].concat()).unwrap();
+    let mut rng = Seed::new(0).rng();
+    let [tried, asked] =
+        [60, 400].map(|count| Points::from_rows(3, (0..count).map(|_| space.sample(&mut rng))).unwrap());
+    for best in 0..8 {
+        let loss = |x: &[f64]| x[0] + x[1] - if (8.0 * x[2]) as u8 == best { 3.0 } else { 0.0 };
+        let losses: Vec<f64> = tried.iter().map(loss).collect();
+        let forest = Forest::default().fit(&space, &tried, &losses, Seed::new(0)).unwrap();
+        let errors =
+            asked.iter().zip(forest.predict(&asked).unwrap()).map(|(x, p)| (p.mean - loss(x)).powi(2));
+        let error = (errors.sum::<f64>() / 400.0).sqrt();
+        assert!(error < 0.3, "{best}: {error}");
+    }
+}

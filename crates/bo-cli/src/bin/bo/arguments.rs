@@ -18,6 +18,7 @@ Examples:
   bo suggest --count 4 --append       Add four runs to results.csv; fill in their results and repeat
   bo run --budget 40 -- ./simulate --t {temperature}
   bo report                           Show the best settings, and write a page of figures
+  bo predict ideas.csv                Predict the results of settings that you have not tried
 
 Exit codes:
   0 done, 1 cannot write or compute, 2 wrong arguments, 3 fault in the space file or data file,
@@ -104,13 +105,30 @@ Examples:
         command: Vec<String>,
     },
     /// Print the best settings, and write a page of figures
-    #[command(after_help = "Examples:\n  bo report\n  bo report --data bakes.csv --out bakes.html")]
+    #[command(
+        after_help = "Examples:\n  bo report\n  bo report --json\n  bo report --data bakes.csv --out bakes.html"
+    )]
     Report {
         #[command(flatten)]
         files: Files,
         /// The page to write [default: the data file's name, ending in .report.html]
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a file's rows, with the predicted result of each
+    #[command(after_help = "\
+Each row gains the prediction and the ends of its 95% interval, which leaves out the noise of a single run.
+
+Example:
+  bo predict ideas.csv > predicted.csv")]
+    Predict {
+        #[command(flatten)]
+        files: Files,
+        /// The settings: a CSV file with a column for each parameter
+        file: PathBuf,
     },
 }
 

@@ -4,7 +4,7 @@ mod arguments;
 mod progress;
 
 use arguments::{Files, Method, Verb};
-use bo_cli::{Campaign, Command, Design, Ending, Error, Experiment, Result, Run};
+use bo_cli::{Campaign, Command, Design, Ending, Error, Experiment, Replicate, Result, Run, Validation};
 use bo_core::Outcome;
 use clap::Parser;
 use progress::{Progress, settings};
@@ -64,7 +64,8 @@ fn execute(verb: Verb) -> Result<Exit> {
             let options = Run { jobs: jobs.get(), max_failures: max_failures.get(), recover, ..plain };
             run(&campaign(files, Some(budget))?, &options)
         }
-        Verb::Report { files, out } => report(files, out),
+        Verb::Report { files, out, json } => report(files, out, json),
+        Verb::Predict { files, file } => predict(&campaign(files, None)?, &file),
     }
 }
 
@@ -96,6 +97,12 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
         let rows = counted(suggestion.outside.len(), "row");
         say(format_args!(
             "Note: the model also uses {rows} outside the bounds or constraints, from line {first}."
+        ));
+    }
+    if let Some(Replicate { index, line }) = suggestion.replicate {
+        say(format_args!(
+            "Note: suggested row {} is a replicate of line {line}. Run it afresh: the difference shows the noise.",
+            index + 1
         ));
     }
     match rows.iter().filter(|row| row.outcome == Outcome::Pending).count() {
@@ -162,7 +169,7 @@ fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
     Ok(exit)
 }
 
-fn report(files: Files, out: Option<PathBuf>) -> Result<Exit> {
+fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {
     let out = out.unwrap_or_else(|| files.data.with_extension("report.html"));
     let is_out =
         |path: &Path| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
@@ -170,9 +177,34 @@ fn report(files: Files, out: Option<PathBuf>) -> Result<Exit> {
         return Err(Error::Setting(format!("the page would overwrite {}", out.display())));
     }
     let analysis = campaign(files, None)?.analyze()?;
-    print(format!("{analysis}\n").as_bytes())?;
+    let findings = if json { analysis.json() } else { analysis.to_string() };
+    print((findings + "\n").as_bytes())?;
     std::fs::write(&out, analysis.html()).map_err(|source| Error::Write { path: out.clone(), source })?;
     say(format_args!("Wrote {}.", out.display()));
+    Ok(Exit::Done)
+}
+
+fn predict(campaign: &Campaign, file: &Path) -> Result<Exit> {
+    let predictions = match campaign.predict(file) {
+        // The usual advice for a missing table is about the data file.
+        Err(error @ Error::Input(bo_io::Error::Read { .. })) if !file.exists() => {
+            say(format_args!("Error: {error}"));
+            return Ok(Exit::Input);
+        }
+        predictions => predictions?,
+    };
+    print(&predictions.csv)?;
+    if let [first, ..] = predictions.outside[..] {
+        let rows = counted(predictions.outside.len(), "row");
+        let file = file.display();
+        say(format_args!("Note: {file} has {rows} outside the bounds or constraints, from line {first}."));
+    }
+    if predictions.explained < Validation::POOR {
+        say(format_args!(
+            "Note: the model predicts poorly so far (R² = {:.2}), so go by the intervals.",
+            predictions.explained
+        ));
+    }
     Ok(Exit::Done)
 }
 
@@ -194,7 +226,7 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         }
         Error::Unsaved { cause, .. } => (classify(cause).0, ""),
         Error::Busy(_) => (Exit::Busy, ""),
-        Error::Optimizer(bo_optimizer::Error::NoResults) => {
+        Error::Optimizer(bo_optimizer::Error::NoResults) | Error::TooFewResults => {
             (Exit::Nothing, "\nFill in the data file's results first.")
         }
         _ => (Exit::Failed, ""),

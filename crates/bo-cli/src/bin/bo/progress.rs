@@ -43,6 +43,12 @@ impl<'a> Progress<'a> {
                     Err(error) => format!("{step} {settings}: failed, {error}{}", self.new_stderr(error)),
                 }
             }
+            Event::Replicating { point } => {
+                format!(
+                    "Note: the next run is a replicate, to measure the noise: {}",
+                    settings(self.campaign, point)
+                )
+            }
             Event::Restored { count } => format!("Put back {} that {data} lacked.", counted(count, "result")),
             Event::Missing { count } => format!(
                 "Note: {data} lacks {} of earlier runs. If that is not what you want, run with --recover.",

@@ -1,7 +1,9 @@
-//! What the default strategy believes before it sees data.
+//! What the model believes before it sees data.
 //!
 //! Losses are standardised and the points lie about 1 from the origin, so these numbers hold for any problem.
 
+use super::metric::Layout;
+use super::noise::Noise;
 use bo_gp::Kernel;
 
 /// A search coordinate with a normal prior. All but the warp's power are logarithms.
@@ -11,15 +13,33 @@ pub(super) struct Unknown {
     pub spread: f64,
     pub start: f64,
     pub bounds: (f64, f64),
+    /// Student's degrees of freedom, if its prior has heavy tails.
+    pub freedom: Option<f64>,
 }
 
 impl Unknown {
     pub fn plain(mean: f64, spread: f64, low: f64, high: f64) -> Self {
-        Self { mean, spread, start: mean, bounds: (low, high) }
+        Self { mean, spread, start: mean, bounds: (low, high), freedom: None }
     }
 
     pub fn log(median: f64, spread: f64, low: f64, high: f64) -> Self {
         Self::plain(median.ln(), spread, low.ln(), high.ln())
+    }
+
+    /// The same, but open to values far from its median if the data insist.
+    fn heavy_tailed(self) -> Self {
+        Self { freedom: Some(3.0), ..self }
+    }
+
+    /// Minus its log density at `value`, up to a constant, and the derivative.
+    pub fn penalty(&self, value: f64) -> (f64, f64) {
+        let z = (value - self.mean) / self.spread;
+        match self.freedom {
+            None => (0.5 * z * z, z / self.spread),
+            Some(nu) => {
+                (0.5 * (nu + 1.0) * (z * z / nu).ln_1p(), (nu + 1.0) * z / (nu + z * z) / self.spread)
+            }
+        }
     }
 
     /// The noise starts well above its median: from there it can fall, while from below it has no gradient.
@@ -32,7 +52,7 @@ impl Unknown {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Scales<T> {
     /// The variance and the lengthscale of the stationary kernel.
-    pub wiggle: T,
+    pub signal: T,
     pub length: T,
     /// The variances of the linear and of the quadratic trend.
     pub linear: T,
@@ -47,32 +67,55 @@ pub(super) struct Scales<T> {
 
 impl<T: Copy> Scales<T> {
     pub fn to_array(self) -> [T; 8] {
-        [self.wiggle, self.length, self.linear, self.quadratic, self.bowl, self.noise, self.shift, self.power]
+        [self.signal, self.length, self.linear, self.quadratic, self.bowl, self.noise, self.shift, self.power]
     }
 
     /// The scales at the head of `values`, and the rest.
     pub fn split(values: &[T]) -> (Self, &[T]) {
-        let [wiggle, length, linear, quadratic, bowl, noise, shift, power] =
+        let [signal, length, linear, quadratic, bowl, noise, shift, power] =
             std::array::from_fn(|i| values[i]);
-        (Self { wiggle, length, linear, quadratic, bowl, noise, shift, power }, &values[8..])
+        (Self { signal, length, linear, quadratic, bowl, noise, shift, power }, &values[8..])
     }
 }
 
 /// One account of the data. Where there are several, the most probable one wins.
 #[derive(Debug, Clone)]
-pub(super) struct Hypothesis {
+pub(crate) struct Prior {
     pub kernel: Kernel,
-    pub scales: Scales<Unknown>,
+    pub(super) scales: Scales<Unknown>,
     /// The spread of the metric's log stretches, and of its turns.
     pub stretch: f64,
     pub turn: f64,
 }
 
-impl Hypothesis {
+impl Prior {
+    /// The [`Scales`], each label's lengthscale, and the metric's entries.
+    pub(super) fn unknowns(&self, layout: &Layout) -> Vec<Unknown> {
+        // Heavy tails let a few inputs matter far more than the others, and a few pairs interact.
+        let entry = |spread| Unknown::plain(0.0, spread, -6.0, 6.0).heavy_tailed();
+        let mut unknowns = self.scales.to_array().to_vec();
+        unknowns.extend(layout.labels.iter().map(|_| Unknown::log(1.5, 1.0, 0.1, 100.0)));
+        unknowns.extend(layout.ordered.iter().map(|_| entry(self.stretch)));
+        unknowns.extend(layout.pairs.iter().map(|_| entry(self.turn)));
+        unknowns
+    }
+
+    /// For the whole space, if there were no noise to speak of.
+    pub fn exact() -> Self {
+        let mut prior = Self::rugged();
+        prior.scales.noise = Unknown::log(1e-6, 5.0, 1e-12, 1e-5);
+        prior
+    }
+
+    /// For the whole space, given what replicates say.
+    pub fn global(noise: Noise) -> Self {
+        if noise == Noise::Present { Self::noisy() } else { Self::rugged() }
+    }
+
     /// For the whole space: features at about its own scale, on a bowl.
     pub fn rugged() -> Self {
         let scales = Scales {
-            wiggle: Unknown::log(1.2, 2.0, 1e-10, 1e4),
+            signal: Unknown::log(1.2, 2.0, 1e-10, 1e4),
             length: Unknown::log(1.0, 1.1, 0.02, 30.0),
             linear: Unknown::log(0.5, 2.0, 1e-6, 1e4),
             // The bowl and the metric explain most curvature with fewer unknowns.
@@ -82,31 +125,31 @@ impl Hypothesis {
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
             power: Unknown::plain(1.0, 0.75, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.33 }
+        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.165 }
     }
 
-    /// For the whole space, once noise is known to be present. The data then bear fewer unknowns, so the priors are
+    /// For the whole space, with noise. The data then bear fewer unknowns, so the priors are
     /// firmer, and features shorter than the points' spacing may not pose as the noise.
     pub fn noisy() -> Self {
         let rugged = Self::rugged();
         let scales = Scales {
-            wiggle: Unknown::log(1.5, 1.0, 1e-10, 1e4),
-            length: Unknown::log(1.0, 0.8, 0.02, 30.0),
-            linear: Unknown::log(0.1, 1.0, 1e-6, 1e4),
-            quadratic: Unknown::log(0.001, 1.0, 1e-10, 1e4),
-            bowl: Unknown::log(0.5, 1.0, 1e-9, 1e3),
-            noise: Unknown::log(0.007, 1.3, 1e-8, 2.0),
+            signal: Unknown::log(1.5, 1.0, 1e-10, 1e4).heavy_tailed(),
+            length: Unknown::log(0.8, 0.8, 0.02, 30.0),
+            linear: Unknown::log(0.1, 1.0, 1e-6, 1e4).heavy_tailed(),
+            quadratic: Unknown::log(0.001, 1.0, 1e-10, 1e4).heavy_tailed(),
+            bowl: Unknown::log(0.2, 1.5, 1e-9, 1e3).heavy_tailed(),
+            noise: Unknown::log(0.04, 1.7, 1e-8, 2.0),
             power: Unknown::plain(1.0, 0.3, -0.5, 2.0),
             ..rugged.scales
         };
-        Self { scales, turn: 0.1, ..rugged }
+        Self { scales, turn: 0.05, ..rugged }
     }
 
     /// For a basin: nearly a quadratic, after the warp, in a valley of any direction.
     pub fn valley() -> Self {
         let Self { kernel, scales, .. } = Self::rugged();
-        let wiggle = Unknown::log(0.3, 3.0, 1e-10, 1e4);
-        Self { kernel, scales: Scales { wiggle, ..scales }, stretch: 0.7, turn: 0.7 }
+        let signal = Unknown::log(0.3, 3.0, 1e-10, 1e4);
+        Self { kernel, scales: Scales { signal, ..scales }, stretch: 0.7, turn: 0.35 }
     }
 
     /// For a basin: an analytic function, as it is. A wide, tall RBF kernel acts as a polynomial of whatever
@@ -114,7 +157,7 @@ impl Hypothesis {
     pub fn analytic() -> Self {
         let valley = Self::valley();
         let scales = Scales {
-            wiggle: Unknown::log(100.0, 3.0, 1e-8, 1e8),
+            signal: Unknown::log(100.0, 3.0, 1e-8, 1e8),
             length: Unknown::log(1.5, 1.0, 0.05, 50.0),
             noise: Unknown::noise(1e-9, 1e-6, 1e-14),
             power: Unknown::plain(1.0, 1.0, 1.0, 1.0),

@@ -1,12 +1,14 @@
 //! A learnt linear map of the inputs, which makes a tilted, narrow valley round.
 
 use super::warp::relative_exp;
-use crate::Space;
+use crate::frame::Frame;
+use bo_core::Features;
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::FRAC_1_SQRT_2;
 
 /// Which inputs a metric acts on.
-pub(super) struct Layout {
+#[derive(Debug, Clone)]
+pub(crate) struct Layout {
     pub labels: Vec<usize>,
     pub ordered: Vec<usize>,
     /// The pairs of ordered inputs that it may mix.
@@ -14,11 +16,10 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(space: &Space) -> Self {
+    pub fn new(features: &Features) -> Self {
         /// More inputs have more pairs than a run has results.
         const MOST_TURNING: usize = 12;
-        let (labels, ordered): (Vec<_>, Vec<_>) =
-            (0..space.dim()).partition(|&j| space.parameters()[j].is_categorical());
+        let (labels, ordered): (Vec<_>, Vec<_>) = (0..features.dim()).partition(|&j| features.labels()[j]);
         let turning = if ordered.len() <= MOST_TURNING { &ordered[..] } else { &[] };
         let pairs = turning
             .iter()
@@ -54,19 +55,23 @@ impl<'a> Metric<'a> {
         Self { layout, axes: Some(eigen.eigenvectors), logs: eigen.eigenvalues }
     }
 
-    /// exp(`power` S).
-    pub fn matrix(&self, power: f64) -> DMatrix<f64> {
-        let stretches = self.logs.map(|log| (power * log).exp());
+    /// The frame whose coordinates are `frame`'s under this map.
+    pub fn after(&self, frame: &Frame) -> Frame {
         match &self.axes {
-            Some(axes) => compose(axes, &stretches, &self.layout.labels),
-            None => DMatrix::from_diagonal(&stretches),
+            Some(axes) => frame.followed_by(&self.matrix(axes, 1.0), &self.matrix(axes, -1.0)),
+            None => frame.stretched(self.logs.map(f64::exp).as_slice()),
         }
+    }
+
+    /// exp(`power` S).
+    fn matrix(&self, axes: &DMatrix<f64>, power: f64) -> DMatrix<f64> {
+        compose(axes, &self.logs.map(|log| (power * log).exp()), &self.layout.labels)
     }
 
     /// Maps the columns of `x`.
     pub fn apply(&self, x: &DMatrix<f64>) -> DMatrix<f64> {
-        if self.axes.is_some() {
-            return self.matrix(1.0) * x;
+        if let Some(axes) = &self.axes {
+            return self.matrix(axes, 1.0) * x;
         }
         let stretches = self.logs.map(f64::exp);
         x.map_with_location(|j, _, x| stretches[j] * x)
@@ -99,7 +104,7 @@ fn centred(values: &[f64]) -> impl Iterator<Item = f64> {
 
 /// The symmetric matrix with these eigenvectors and eigenvalues, but exactly the identity on the `labels`: they
 /// are compared for equality, so rounding must not touch them.
-pub(super) fn compose(axes: &DMatrix<f64>, values: &DVector<f64>, labels: &[usize]) -> DMatrix<f64> {
+pub(crate) fn compose(axes: &DMatrix<f64>, values: &DVector<f64>, labels: &[usize]) -> DMatrix<f64> {
     let mut matrix = axes.map_with_location(|_, j, entry| entry * values[j]) * axes.transpose();
     for &j in labels {
         matrix.fill_row(j, 0.0);

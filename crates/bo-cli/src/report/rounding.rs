@@ -1,0 +1,71 @@
+//! Settings as a person would write them.
+
+use super::Row;
+use crate::{Belief, Experiment, Result};
+use bo_core::{Domain, Parameter, Points, Space};
+use bo_optimizer::Model;
+
+/// The nearest multiple of 10 to the power `place`, as it would be typed.
+pub(crate) fn to_place(value: f64, place: i32) -> f64 {
+    let count = (value / 10f64.powi(place)).round();
+    if count.abs() < 1e15 { format!("{count}e{place}").parse().unwrap_or(value) + 0.0 } else { value }
+}
+
+/// The power of ten of the last digit that tells about a hundred of a continuous parameter's values apart.
+fn last_place(parameter: &Parameter, value: f64) -> Option<i32> {
+    let Domain::Range { low, high, log, step: None } = parameter.domain else { return None };
+    let width = if log { value * (high / low).ln().min(1.0) } else { high - low };
+    width.is_normal().then(|| (width / 100.0).log10().floor() as i32)
+}
+
+/// A value with `extra` digits beyond its [`last_place`]. One on a bound, a step or a list stays as it is.
+pub(super) fn setting(parameter: &Parameter, value: f64, extra: i32) -> f64 {
+    match (last_place(parameter, value), &parameter.domain) {
+        (Some(place), &Domain::Range { low, high, .. }) if low < value && value < high => {
+            to_place(value, place - extra).clamp(low, high)
+        }
+        _ => value,
+    }
+}
+
+/// The model's optimum with as few digits as leave it feasible, as safe, and as good by the model's account.
+pub(super) fn optimum(model: &Model, experiment: &Experiment, best: &Row) -> Result<(Vec<f64>, Belief)> {
+    /// Rounding may cost this share of the prediction's standard deviation, and of the chance of success.
+    const SLACK: f64 = 0.05;
+    let Experiment { space, goal, .. } = experiment;
+    let (exact, belief) = model.optimum()?;
+    if exact == best.point {
+        return Ok((exact, belief));
+    }
+    let mut points = Points::new(space.dim());
+    points.extend((0..8).filter_map(|extra| feasible(space, &exact, extra)));
+    points.push(&exact);
+    let beliefs = model.predict(&points)?;
+    let chances = model.chances_of_success(&points)?.unwrap_or_else(|| vec![1.0; points.len()]);
+
+    let of_row =
+        best.belief.filter(|_| best.is_inside).map_or(f64::INFINITY, |belief| goal.loss(belief.mean));
+    let limit = of_row.min(goal.loss(belief.mean) + SLACK * belief.std);
+    let last = points.len() - 1;
+    let will_do = |&i: &usize| goal.loss(beliefs[i].mean) <= limit && chances[i] >= chances[last] - SLACK;
+    Ok((0..last).find(will_do).map_or((exact, belief), |i| (points[i].to_vec(), beliefs[i])))
+}
+
+/// `exact` rounded, with one setting moved by a few last digits if the constraints need it, as a mixture's do.
+fn feasible(space: &Space, exact: &[f64], extra: i32) -> Option<Vec<f64>> {
+    const MOVES: [f64; 7] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0];
+    let parameters = space.parameters();
+    let rounded: Vec<f64> =
+        parameters.iter().zip(exact).map(|(p, &value)| setting(p, value, extra)).collect();
+    let moved = |(digits, j): (f64, usize)| {
+        let mut point = rounded.clone();
+        if digits != 0.0 {
+            let place = last_place(&parameters[j], exact[j])? - extra;
+            point[j] = to_place(point[j] + digits * 10f64.powi(place), place);
+        }
+        let is_feasible =
+            space.admits(&point) && space.encode(&point).is_ok_and(|unit| space.contains(&unit));
+        is_feasible.then_some(point)
+    };
+    MOVES.into_iter().flat_map(|digits| (0..space.dim()).map(move |j| (digits, j))).find_map(moved)
+}

@@ -1,0 +1,134 @@
+//! A model, the region in which it is trusted, and the searches of that region.
+
+use super::knowledge;
+use super::progress::Progress;
+use crate::maximizer::Region;
+use crate::model::{Mode, Success, WarpedGp};
+use crate::order::sorted_by;
+use crate::surrogate::allow_for;
+use crate::utility::{Scored, Sum, Utility};
+use crate::{Candidates, Context, Maximizer, MultiStart, Points, Result, Search};
+
+const MAXIMIZER: MultiStart =
+    MultiStart { candidates: Candidates::Random { uniform: 192, nearby: 96 }, runs: 3 };
+
+/// An improvement counts only beyond this margin. Otherwise the search would keep measuring the best point, where
+/// small gains are always likely. It is lower for slight noise, which is more often fine structure worth following.
+fn noise_margin(noise: f64) -> f64 {
+    noise * (0.7 + 6.0 * noise).min(1.7)
+}
+
+/// The last steps of a budget ask for less instead, so that the predicted optimum is among the points tried.
+const CLOSING_STEPS: usize = 3;
+
+#[derive(Debug, Clone)]
+pub(super) struct TrustRegion {
+    pub model: WarpedGp,
+    pub bounds: Region,
+    /// The tried point of least mean.
+    pub incumbent: Vec<f64>,
+    /// The model's mean at the incumbent.
+    best: f64,
+}
+
+impl TrustRegion {
+    pub fn new(context: &Context, mode: &Mode, bounds: Region) -> Result<Self> {
+        let settings = &mode.density.settings;
+        let point =
+            |group: &Vec<usize>| &context.history.trials[settings.observations.trials[group[0]]].point;
+        let mut points = Points::from_rows(context.space.dim(), settings.groups.iter().map(point))?;
+        // Results from outside the feasible set inform the model, but are not the ones to beat.
+        points.iter_mut().for_each(|point| context.space.snap(point));
+        let means = mode.gp.means(&points)?;
+        let top = sorted_by(0..points.len(), |i| means[i])[0];
+        Ok(Self { model: mode.gp.clone(), bounds, incumbent: points[top].to_vec(), best: means[top] })
+    }
+
+    /// Readies a search, whose model allows for the trials under way.
+    pub fn search<'a>(&'a self, progress: &'a Progress) -> Result<Step<'a>> {
+        let mut model = self.model.clone();
+        let best = allow_for(&progress.pending, &mut model, self.best)?;
+        let pending = self.bounds.frame.enter_all(&progress.pending);
+        Ok(Step { region: self, progress, success: progress.success.as_ref(), model, best, pending })
+    }
+}
+
+/// The search for one trial.
+pub(super) struct Step<'a> {
+    region: &'a TrustRegion,
+    progress: &'a Progress<'a>,
+    success: Option<&'a Success>,
+    model: WarpedGp,
+    /// The warped loss to beat.
+    best: f64,
+    /// The trials under way, in the region's coordinates.
+    pending: Points,
+}
+
+impl Step<'_> {
+    /// The point of greatest expected improvement within `bounds`, and that improvement as a loss.
+    ///
+    /// An improvement counts beyond `ambition`, in standard deviations of the warped losses.
+    pub fn most_promising(&self, bounds: &Region, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
+        let noise = self.model.noise();
+        let margin = if self.progress.is_among_last(CLOSING_STEPS) { -noise } else { noise_margin(noise) };
+        let improvement = Scored::improvement(&self.model, self.best - margin - ambition);
+        let Some(point) = self.peak(bounds, improvement)? else { return Ok(None) };
+        let score = Sum(improvement, self.success).scores(&Points::from_rows(point.len(), [&point])?)?[0];
+        Ok(Some((point, score.exp() * self.model.slope(f64::MIN))))
+    }
+
+    /// The untried point of least mean.
+    pub fn predicted_optimum(&self) -> Result<Option<Vec<f64>>> {
+        self.peak(&self.region.bounds, Scored::least_mean(&self.model))
+    }
+
+    /// The point of least mean, if it promises more than every trial so far, with those under way.
+    pub fn unclaimed_optimum(&self) -> Result<Option<Vec<f64>>> {
+        let model = &self.region.model;
+        let utility = Sum(Scored::least_mean(model), self.success);
+        let search = Search {
+            pending: &Points::new(self.pending.dim()),
+            ..self.search(&self.region.bounds, &utility)
+        };
+        let Some(point) = self.maximize(&search)? else { return Ok(None) };
+        let mean = model.means(&Points::from_rows(point.len(), [&point])?)?[0];
+        let claimed = model.means(&self.progress.pending)?.into_iter().fold(self.region.best, f64::min);
+        Ok((mean < claimed - model.noise().max(1e-4)).then_some(point))
+    }
+
+    /// The point whose noisy result would teach most about where the optimum is.
+    pub fn most_informative(&self) -> Result<Option<Vec<f64>>> {
+        let Some(optimum) = self.predicted_optimum()? else { return Ok(None) };
+        let mut leads = Points::from_rows(optimum.len(), [optimum])?;
+        // Random candidates seldom hit the best hope of a clearly better basin.
+        let improvement = Scored::improvement(&self.model, self.best - 2.0 * self.model.noise());
+        leads.extend(self.peak(&self.region.bounds, improvement)?);
+        let search = self.search(&self.region.bounds, &improvement);
+        let seed = self.progress.context.step_seed("knowledge");
+        knowledge::most_informative(&self.model, self.success, &search, leads, seed)
+    }
+
+    fn peak(&self, bounds: &Region, gain: Scored) -> Result<Option<Vec<f64>>> {
+        self.maximize(&self.search(bounds, &Sum(gain, self.success)))
+    }
+
+    fn maximize(&self, search: &Search) -> Result<Option<Vec<f64>>> {
+        let mut maximizer = MAXIMIZER;
+        maximizer.maximize(search, self.progress.context.step_seed("search"))
+    }
+
+    fn search<'a>(&'a self, region: &'a Region, utility: &'a dyn Utility) -> Search<'a> {
+        let Context { space, taken, history, .. } = *self.progress.context;
+        let incumbent = &self.region.incumbent;
+        Search {
+            space,
+            region,
+            taken,
+            pending: &self.pending,
+            utility,
+            incumbent,
+            observations: history.len(),
+        }
+    }
+}

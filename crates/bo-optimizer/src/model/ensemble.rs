@@ -1,0 +1,130 @@
+//! The model under several draws of its hyper-parameters.
+
+use super::accounts::Account;
+use super::belief::{Belief, Component, mixture};
+use super::sampling;
+use super::settings::Settings;
+use super::warped_gp::WarpedGp;
+use crate::{Goal, Points, Posterior, Prediction, Result, Seed};
+use rayon::prelude::*;
+
+const DRAWS: f64 = 24.0;
+/// No objective is quite a draw from the model. This factor on its variances makes up for that in the benchmark.
+const MISFIT: f64 = 1.2;
+/// However many results there are, detail with this share of the noise's variance may hide in it, such as the tip of
+/// a sharp peak.
+const DISCREPANCY: f64 = 0.04;
+/// The variance grows by this many times itself for each side of the cube that a point lies beyond the results.
+const EXTRAPOLATION: f64 = 10.0;
+
+#[derive(Debug, Clone)]
+pub(super) struct Ensemble {
+    pub members: Vec<WarpedGp>,
+    /// What they are conditioned on.
+    pub settings: Settings,
+    pub goal: Goal,
+    /// The least and the greatest value of each feature among the settings.
+    ranges: Vec<(f64, f64)>,
+}
+
+impl Ensemble {
+    /// Each of the `accounts` gets draws in proportion to its probability.
+    pub fn new(accounts: &[Account], settings: Settings, goal: Goal, seed: Seed) -> Result<Self> {
+        let mut members = Vec::new();
+        for Account { mode, laplace, probability } in accounts {
+            let draws = match laplace {
+                Some(laplace) => sampling::draws(mode, laplace, (probability * DRAWS).round() as usize, seed),
+                None if *probability >= 0.5 => sampling::by_halves(mode, seed)?,
+                None => continue,
+            };
+            let member = |values: &Vec<f64>| mode.density.model(values)?.conditioned_on(&settings);
+            members.extend(draws.par_iter().map(member).collect::<Result<Vec<_>>>()?);
+        }
+        let mut ranges = vec![(f64::MAX, f64::MIN); settings.observations.features.dim()];
+        for point in &settings.observations.features {
+            ranges.iter_mut().zip(point).for_each(|(range, &x)| *range = (range.0.min(x), range.1.max(x)));
+        }
+        Ok(Self { members, settings, goal, ranges })
+    }
+
+    /// The belief at each point of the unit cube. `with_noise` makes it about a result, not the objective.
+    pub fn beliefs(&self, points: &Points, with_noise: bool) -> Result<Vec<Belief>> {
+        const BATCH: usize = 240;
+        let of_batch = |coordinates: &[f64]| -> Result<Vec<Belief>> {
+            let batch = Points::from_flat(points.dim(), coordinates.to_vec())?;
+            let predictions = self.members.iter().map(|gp| gp.predict(&batch)).collect::<Result<Vec<_>>>()?;
+            let belief = |i: usize| {
+                self.belief(
+                    predictions.iter().map(|all| (all[i], 1.0)),
+                    self.extrapolation(&batch[i]),
+                    with_noise,
+                )
+            };
+            Ok((0..batch.len()).map(belief).collect())
+        };
+        let batches = points.as_flat().par_chunks(BATCH * points.dim());
+        Ok(batches.map(of_batch).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// For each setting, the belief about a result there from the other settings alone.
+    ///
+    /// The draws have seen that setting. Weighing each by the inverse of its likelihood undoes this (Gelfand).
+    pub fn leave_one_out(&self) -> Vec<Belief> {
+        let predictions: Vec<_> =
+            self.members.par_iter().map(|gp| gp.leave_one_out(&self.settings)).collect();
+        let losses = &self.settings.observations.losses;
+        let belief = |(g, group): (usize, &Vec<usize>)| {
+            let surprise = |(gp, predictions): (&WarpedGp, &Vec<Prediction>)| {
+                let count = group.len() as f64;
+                let error =
+                    group.iter().map(|&i| gp.warped(losses[i])).sum::<f64>() / count - predictions[g].mean;
+                let variance = predictions[g].variance + gp.noise_variance / count;
+                0.5 * (error * error / variance + variance.ln())
+                    + gp.warp.slope(gp.scale.apply(losses[group[0]])).ln()
+            };
+            let surprises: Vec<f64> = self.members.iter().zip(&predictions).map(surprise).collect();
+            let greatest = surprises.iter().copied().fold(f64::MIN, f64::max);
+            let weights = surprises.iter().map(|surprise| (surprise - greatest).exp().max(1e-12));
+            self.belief(predictions.iter().map(|all| all[g]).zip(weights), 1.0, true)
+        };
+        self.settings.groups.par_iter().enumerate().map(belief).collect()
+    }
+
+    /// The mean over the draws of the warped loss at each point.
+    pub fn means(&self, points: &Points) -> Result<Vec<f64>> {
+        let each = self.members.par_iter().map(|gp| gp.means(points)).collect::<Result<Vec<_>>>()?;
+        Ok((0..points.len())
+            .map(|i| each.iter().map(|means| means[i]).sum::<f64>() / each.len() as f64)
+            .collect())
+    }
+
+    /// The factor on the variance at a point beyond the ranges that were tried, where the warp and the trend are guesses.
+    fn extrapolation(&self, unit: &[f64]) -> f64 {
+        let features = &self.members[0].residual.features;
+        let beyond = |((x, &(low, high)), &is_label): ((f64, &(f64, f64)), &bool)| {
+            if is_label { 0.0 } else { (low - x).max(x - high).max(0.0) }
+        };
+        let furthest = features
+            .of(unit)
+            .into_iter()
+            .zip(&self.ranges)
+            .zip(features.labels())
+            .map(beyond)
+            .fold(0.0, f64::max);
+        1.0 + (EXTRAPOLATION * furthest).min(3.0)
+    }
+
+    fn belief(
+        &self,
+        weighted: impl Iterator<Item = (Prediction, f64)>,
+        inflation: f64,
+        with_noise: bool,
+    ) -> Belief {
+        let components = self.members.iter().zip(weighted).map(|(gp, (prediction, weight))| {
+            let noise = if with_noise { gp.noise_variance } else { 0.0 };
+            let variance = MISFIT * inflation * prediction.variance + DISCREPANCY * gp.noise_variance + noise;
+            Component { warp: &gp.warp, prediction: Prediction { variance, ..prediction }, weight }
+        });
+        mixture(&components.collect::<Vec<_>>(), self.members[0].scale, self.goal)
+    }
+}
