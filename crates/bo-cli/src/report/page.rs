@@ -15,6 +15,8 @@ impl Analysis {
             }
             false => "Each result, in the order of the rows, and the best so far.",
         };
+        let order =
+            format!("{order} Marks for rows that failed or lie off the scale stand just beyond the others.");
         let page = Page::new(format!("{verb} {name}"))
             .verdict(self.advice())
             .table(self.settings(), "The settings to use. Brackets are 95% intervals.")

@@ -9,13 +9,6 @@ use crate::{Goal, Points, Posterior, Prediction, Result, Seed};
 use rayon::prelude::*;
 
 const DRAWS: f64 = 24.0;
-/// No objective is quite a draw from the model. This factor on its variances makes up for that in the benchmark.
-const MISFIT: f64 = 1.2;
-/// However many results there are, detail with this share of the noise's variance may hide in it, such as the tip of
-/// a sharp peak.
-const DISCREPANCY: f64 = 0.04;
-/// The variance grows by this many times itself for each side of the cube that a point lies beyond the results.
-const EXTRAPOLATION: f64 = 10.0;
 
 #[derive(Debug, Clone)]
 pub(super) struct Ensemble {
@@ -54,11 +47,7 @@ impl Ensemble {
             let batch = Points::from_flat(points.dim(), coordinates.to_vec())?;
             let predictions = self.members.iter().map(|gp| gp.predict(&batch)).collect::<Result<Vec<_>>>()?;
             let belief = |i: usize| {
-                self.belief(
-                    predictions.iter().map(|all| (all[i], 1.0)),
-                    self.extrapolation(&batch[i]),
-                    with_noise,
-                )
+                self.belief(predictions.iter().map(|all| (all[i], 1.0)), self.leverage(&batch[i]), with_noise)
             };
             Ok((0..batch.len()).map(belief).collect())
         };
@@ -98,33 +87,43 @@ impl Ensemble {
             .collect())
     }
 
-    /// The factor on the variance at a point beyond the ranges that were tried, where the warp and the trend are guesses.
-    fn extrapolation(&self, unit: &[f64]) -> f64 {
+    /// How far a point is from the middle of the tried ranges, squared. A typical point within them has 1.
+    fn leverage(&self, unit: &[f64]) -> f64 {
         let features = &self.members[0].residual.features;
-        let beyond = |((x, &(low, high)), &is_label): ((f64, &(f64, f64)), &bool)| {
-            if is_label { 0.0 } else { (low - x).max(x - high).max(0.0) }
-        };
-        let furthest = features
-            .of(unit)
-            .into_iter()
-            .zip(&self.ranges)
-            .zip(features.labels())
-            .map(beyond)
-            .fold(0.0, f64::max);
-        1.0 + (EXTRAPOLATION * furthest).min(3.0)
+        let mut squares = Vec::new();
+        for ((x, &(low, high)), &is_label) in
+            features.of(unit).iter().zip(&self.ranges).zip(features.labels())
+        {
+            if !is_label && low < high {
+                squares.push(12.0 * ((x - low.midpoint(high)) / (high - low)).powi(2));
+            }
+        }
+        squares.iter().sum::<f64>() / squares.len().max(1) as f64
     }
 
     fn belief(
         &self,
         weighted: impl Iterator<Item = (Prediction, f64)>,
-        inflation: f64,
+        leverage: f64,
         with_noise: bool,
     ) -> Belief {
         let components = self.members.iter().zip(weighted).map(|(gp, (prediction, weight))| {
             let noise = if with_noise { gp.noise_variance } else { 0.0 };
-            let variance = MISFIT * inflation * prediction.variance + DISCREPANCY * gp.noise_variance + noise;
+            let variance = widened(prediction.variance, gp.noise_variance, leverage) + noise;
             Component { warp: &gp.warp, prediction: Prediction { variance, ..prediction }, weight }
         });
         mixture(&components.collect::<Vec<_>>(), self.members[0].scale, self.goal)
     }
+}
+
+/// A posterior variance, with room for what the model cannot express. The constants come from the advice benchmark.
+fn widened(variance: f64, noise: f64, leverage: f64) -> f64 {
+    /// However many results there are, detail with this share of the noise's variance may hide in it, such as the
+    /// tip of a sharp peak.
+    const HIDDEN: f64 = 0.04;
+    const MOST_LEVERAGE: f64 = 5.0;
+    // Toward the rim and beyond it, the warp and the trend are guesses, except where results pin them down.
+    let guessed = variance / (variance + noise);
+    let extrapolation = 1.0 + 1.5 * guessed * (leverage.clamp(1.0, MOST_LEVERAGE) - 1.0);
+    extrapolation * variance + HIDDEN * noise
 }
