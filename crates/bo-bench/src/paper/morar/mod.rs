@@ -8,7 +8,7 @@ use super::{Options, Paper};
 use crate::Result;
 use crate::output::{self, plots};
 use crate::study_file::{Column, built_in, lookup};
-use bo_core::Goal;
+use bo_core::{Goal, Objective, Points};
 use bo_report::{Figure, Page, Table};
 use bo_study::analysis::Analysis;
 use bo_study::{Arm, Problem, Results, Study};
@@ -62,9 +62,23 @@ fn problems(options: &Options) -> Result<Vec<Problem>> {
     for (folder, name) in options.tables.iter().flat_map(|folder| [(folder, "svm"), (folder, "lda")]) {
         let (table, settings) =
             lookup(&folder.join(format!("{name}.csv")), &Column::Number(4), None, Goal::Minimize)?;
-        problems.push(Problem::fixed(name, table).settings(settings).budget(50));
+        problems.push(Problem::fixed(name, by_grid_index(&table)?).settings(settings).budget(50));
     }
     Ok(problems)
+}
+
+/// A table whose settings are their positions on the grid, so that a model sees them evenly spaced.
+fn by_grid_index(table: &bo_testfns::Problem) -> Result<bo_testfns::Problem> {
+    let space = table.space();
+    let mut indices = Points::new(space.dim());
+    let mut values = Vec::new();
+    for unit in space.enumerate(usize::MAX).iter().flatten() {
+        let index = |j: usize| (unit[j] * space.levels(j).unwrap_or(1) as f64).floor();
+        indices.push(&(0..space.dim()).map(index).collect::<Vec<_>>());
+        values.push(table.noiseless(&space.decode(unit)).unwrap_or(f64::NAN));
+    }
+    let names: Vec<_> = space.parameters().iter().map(|parameter| &parameter.name).collect();
+    Ok(bo_testfns::Problem::table(&names, &indices, &values, table.goal())?)
 }
 
 /// A page and a text that sum up several series, each of which also gets a folder like any study's.
