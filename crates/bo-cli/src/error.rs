@@ -40,7 +40,10 @@ pub enum Error {
         journal: PathBuf,
     },
     /// There is too little for a model to learn from.
-    #[error("predictions need at least {} results that are not all the same", crate::Analysis::MIN_RESULTS)]
+    #[error(
+        "predictions need at least {} results that differ in their settings and their values",
+        crate::Analysis::MIN_RESULTS
+    )]
     TooFewResults,
     /// The optimiser could not answer.
     #[error(transparent)]

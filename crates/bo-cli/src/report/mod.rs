@@ -63,6 +63,8 @@ pub struct Findings {
     pub chance_of_success: Option<f64>,
     /// The standard deviation of the noise in one result.
     pub noise: f64,
+    /// Whether that is so little that each result is the objective's own value.
+    pub is_exact: bool,
     /// The rows that the model takes for strays, and leaves out.
     pub suspects: Vec<Row>,
     /// One per parameter.
@@ -77,7 +79,11 @@ impl Analysis {
 
     pub(crate) fn has_enough(history: &History) -> bool {
         let values: Vec<f64> = history.results().map(|(_, value)| value).collect();
-        values.len() >= Self::MIN_RESULTS && values.iter().any(|&value| value != values[0])
+        let mut points = history.results().map(|(point, _)| point);
+        let first = points.next();
+        values.len() >= Self::MIN_RESULTS
+            && values.iter().any(|&value| value != values[0])
+            && points.any(|point| Some(point) != first)
     }
 
     /// For each parameter, its values that no row has. A range has none, unless it takes at most 12 values.
@@ -153,6 +159,7 @@ impl Campaign {
             at_optimum,
             chance_of_success: chances.map(|chances| chances[0]),
             noise: model.noise(),
+            is_exact: model.is_exact(),
             suspects: self.rows(table, model.strays(), Some(model))?,
             effects: model.effects(&optimum)?,
             validation: Validation::new(model, table.history()),

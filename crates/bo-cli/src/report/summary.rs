@@ -2,8 +2,9 @@
 
 use super::{Analysis, Findings, Row, Validation, rounding};
 use crate::Belief;
-use bo_core::{Domain, Outcome, Parameter};
+use bo_core::{Domain, Outcome, Parameter, PointSet};
 use bo_io::{format_number, format_value};
+use bo_optimizer::Model;
 use bo_report::{Table, interval, number};
 use std::fmt;
 
@@ -27,12 +28,16 @@ impl Analysis {
         self.history.trials.iter().filter(|trial| trial.outcome == outcome).count()
     }
 
+    fn is_exact(&self) -> bool {
+        self.findings.as_ref().is_some_and(|findings| findings.is_exact)
+    }
+
     /// The row to use, and the run to try.
     pub(super) fn advice(&self) -> String {
         let Row { line, value, belief, is_inside, .. } = &self.best;
         let name = &self.experiment.objective;
         let measured = result(*value);
-        let mut lines = vec![match belief.filter(|belief| belief.low < belief.high) {
+        let mut lines = vec![match belief.filter(|_| !self.is_exact()) {
             Some(belief) => format!(
                 "Use line {line}. It measured {measured}, and its true {name} is put at {} (95% interval).",
                 spelt(belief)
@@ -44,7 +49,7 @@ impl Analysis {
         }
         match &self.findings {
             None => lines.push(format!(
-                "Predictions need at least {} results that are not all the same.",
+                "Predictions need at least {} results that differ in their settings and their values.",
                 Self::MIN_RESULTS
             )),
             Some(findings) => {
@@ -111,10 +116,12 @@ impl Analysis {
             cells.extend([percent(effect.importance), self.range(j, effect.range)]);
             cells
         };
-        let at_row = self.best.belief.map_or(String::new(), spelt);
+        let at_row = self.best.belief.filter(|_| !findings.is_exact).map_or(result(self.best.value), spelt);
+        let at_optimum =
+            if findings.optimum == self.best.point { at_row.clone() } else { spelt(findings.at_optimum) };
         Table::new(["", &heading, "predicted best", "importance", "over"])
             .rows((0..parameters.len()).map(row))
-            .row([name, &at_row, &spelt(findings.at_optimum)])
+            .row([name, &at_row, &at_optimum])
     }
 
     /// The values of parameter `j` that its importance covers.
@@ -138,14 +145,40 @@ impl Analysis {
         let shown = if parameters.len() <= LISTED { parameters } else { &[] };
         let name = &self.experiment.objective;
         let mut header = vec![String::new(), format!("measured {name}")];
-        header.extend(self.best.belief.map(|_| format!("true {name}")));
+        header.extend(self.best.belief.filter(|_| !self.is_exact()).map(|_| format!("true {name}")));
         header.extend(shown.iter().map(|parameter| parameter.name.clone()));
         Table::new(header).rows(self.leaders.iter().map(|row| {
             let mut cells = vec![format!("line {}", row.line), result(row.value)];
-            cells.extend(row.belief.map(spelt));
+            cells.extend(row.belief.filter(|_| !self.is_exact()).map(spelt));
             cells.extend(shown.iter().zip(&row.point).map(|(parameter, &value)| setting(parameter, value)));
             cells
         }))
+    }
+
+    /// A sentence for each value of a choice that has failed twice or more, and never given a result.
+    fn always_failing(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (j, parameter) in self.experiment.space.parameters().iter().enumerate() {
+            let Domain::Choice(labels) = &parameter.domain else { continue };
+            let mut failures = vec![0; labels.len()];
+            let failed = self.history.trials.iter().filter(|trial| trial.outcome == Outcome::Failed);
+            failed.for_each(|trial| failures[trial.point[j] as usize] += 1);
+            self.history.results().for_each(|(point, _)| failures[point[j] as usize] = 0);
+            for (label, count) in labels.iter().zip(failures).filter(|(_, count)| *count > 1) {
+                lines.push(format!("All {count} runs with {} = {label} failed.", parameter.name));
+            }
+        }
+        lines
+    }
+
+    fn noise(&self, findings: &Findings) -> String {
+        if findings.is_exact {
+            return "The results fit without noise.".into();
+        }
+        let mut seen = PointSet::default();
+        let is_measured = self.history.results().any(|(point, _)| !seen.insert(point));
+        let doubt = if is_measured { "" } else { " No row has been repeated, so that is a rough guess." };
+        format!("The noise in one result is about {} (standard deviation).{doubt}", number(findings.noise))
     }
 
     pub(super) fn remarks(&self) -> Vec<String> {
@@ -162,11 +195,9 @@ impl Analysis {
             let values = listed(values.into_iter().map(|value| format_value(parameter, value)));
             lines.push(format!("Not yet tried for {}: {values}.", parameter.name));
         }
+        lines.extend(self.always_failing());
         let Some(findings) = &self.findings else { return lines };
-        lines.push(match findings.noise {
-            0.0 => "Repeated runs gave the same result, so there is no noise.".into(),
-            noise => format!("The noise in one result is about {} (standard deviation).", number(noise)),
-        });
+        lines.push(self.noise(findings));
         let validation = &findings.validation;
         lines.push(format!(
             "Left out in turn, results are predicted with R² = {:.2}, and {} of {} are in their 95% interval.",
@@ -174,6 +205,13 @@ impl Analysis {
             validation.covered(),
             validation.pairs.len()
         ));
+        if self.history.results().count()
+            > validation.pairs.len().max(Model::MAX_RESULTS) + findings.suspects.len()
+        {
+            lines.push(
+                "The model uses that many of the rows, chosen without looking at their results.".into(),
+            );
+        }
         let is_limiting = |&j: &usize| {
             findings.effects[j].importance >= 0.05 && is_at_bound(&parameters[j], findings.optimum[j])
         };

@@ -40,17 +40,12 @@ pub(super) fn replicate(context: &Context, fit: &Fit) -> Option<usize> {
 ///
 /// If that result is the tip of a narrow peak, its neighbour bears it out, and the model takes both in.
 pub(super) fn beside_stray(context: &Context, fit: &Fit) -> Option<Vec<f64>> {
-    /// A peak that stands so many times higher than the other results' range is not worth a trial.
-    const ABSURD: f64 = 5.0;
     /// How far the point goes toward the nearest trial.
     const SHARES: [f64; 3] = [0.1, 0.3, 0.6];
     let Context { space, history, taken, .. } = *context;
     let losses = &fit.observations.losses;
     let least = losses.iter().copied().fold(f64::INFINITY, f64::min);
-    let worst = losses.iter().copied().fold(f64::MIN, f64::max);
-    let is_tempting = |outcome: &Outcome| {
-        outcome.value().is_some_and(|loss| (least - ABSURD * (worst - least)..least).contains(&loss))
-    };
+    let is_tempting = |outcome: &Outcome| outcome.value().is_some_and(|loss| loss < least);
     let stray = fit.strays.iter().copied().find(|&trial| is_tempting(&history.trials[trial].outcome))?;
 
     let features = space.features().of_all(history.points());

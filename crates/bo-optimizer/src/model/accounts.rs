@@ -6,7 +6,7 @@ use crate::Result;
 
 /// The logarithm of the odds for noise beforehand. Measurements are mostly noisy, and to take noise for structure
 /// is the worse mistake.
-const PRIOR_ODDS: f64 = 2.0;
+const PRIOR_ODDS: f64 = 3.0;
 /// The most work, in units of [`Density::work`](super::Density::work), for drawing hyper-parameters.
 const SAMPLING_WORK: f64 = 6e10;
 
@@ -18,13 +18,36 @@ pub(super) struct Account {
     pub probability: f64,
 }
 
-/// The modes under the priors that `noise` leaves open, of which `mode` is the first.
+/// The modes under the priors that `noise` leaves open: the rugged one, the noisy one, or both. `mode` is the first.
 pub(super) fn modes(mode: Mode, noise: Noise) -> Result<Vec<Mode>> {
-    if noise != Noise::Unknown {
-        return Ok(vec![mode]);
+    Ok(match noise {
+        Noise::Negligible { .. } => vec![mode],
+        Noise::Present => vec![or_faint(mode)?],
+        Noise::Unknown => {
+            let noisy = mode.density.under(&Prior::noisy()).mode()?;
+            vec![mode, or_faint(noisy)?]
+        }
+    })
+}
+
+/// A model that predicts badly may have chased the noise. Its lucky results would then pass for true ones.
+fn or_faint(noisy: Mode) -> Result<Mode> {
+    const BADLY: f64 = 0.7;
+    if noisy.explained() > BADLY || !can_sample(&noisy) {
+        return Ok(noisy);
     }
-    let noisy = mode.density.under(&Prior::noisy()).mode()?;
-    Ok(vec![mode, noisy])
+    let faint = noisy.density.under(&Prior::faint()).mode()?;
+    Ok(if PRIOR_ODDS + log_evidence(&faint) > log_evidence(&noisy) { faint } else { noisy })
+}
+
+fn can_sample(mode: &Mode) -> bool {
+    /// About so many evaluations of the density go to the chains, and one for each unknown to its curvature.
+    const EVALUATIONS: usize = 300;
+    mode.density.work() * (EVALUATIONS + mode.values.len()) as f64 <= SAMPLING_WORK
+}
+
+fn log_evidence(mode: &Mode) -> f64 {
+    Laplace::of(mode).log_evidence(mode)
 }
 
 /// The same, less one that more data would not bring ahead.
@@ -41,11 +64,10 @@ pub(super) fn contenders(mut modes: Vec<Mode>) -> Vec<Mode> {
 
 /// Weighs one mode, or the rugged one and the noisy one, by their evidence.
 pub(super) fn weighed(modes: Vec<Mode>) -> Vec<Account> {
-    /// About so many evaluations of the density go to the chains, and one for each unknown to its curvature.
-    const EVALUATIONS: usize = 300;
-    let account = |mode: Mode| {
-        let work = mode.density.work() * (EVALUATIONS + mode.values.len()) as f64;
-        Account { laplace: (work <= SAMPLING_WORK).then(|| Laplace::of(&mode)), mode, probability: 1.0 }
+    let account = |mode: Mode| Account {
+        laplace: can_sample(&mode).then(|| Laplace::of(&mode)),
+        mode,
+        probability: 1.0,
     };
     let mut accounts: Vec<Account> = modes.into_iter().map(account).collect();
     if let [rugged, noisy] = &mut accounts[..] {
@@ -56,10 +78,11 @@ pub(super) fn weighed(modes: Vec<Mode>) -> Vec<Account> {
 }
 
 fn probability_of_noise(rugged: &Account, noisy: &Account) -> f64 {
-    let Some((if_rugged, if_noisy)) = rugged.laplace.as_ref().zip(noisy.laplace.as_ref()) else {
-        // Structure that does not help to predict is noise by another name.
-        return f64::from(1.0 - rugged.mode.explained() > 0.7 * (1.0 - noisy.mode.explained()));
-    };
+    // Structure that does not help to predict is noise by another name.
+    if 1.0 - rugged.mode.explained() > 0.5 * (1.0 - noisy.mode.explained()) {
+        return 1.0;
+    }
+    let Some((if_rugged, if_noisy)) = rugged.laplace.as_ref().zip(noisy.laplace.as_ref()) else { return 0.0 };
     let odds = PRIOR_ODDS + if_noisy.log_evidence(&noisy.mode) - if_rugged.log_evidence(&rugged.mode);
     if odds.is_nan() { 0.0 } else { 1.0 / (1.0 + (-odds).exp()) }
 }
@@ -95,7 +118,7 @@ pub(crate) fn evident_noise(rugged: &Mode) -> Result<Option<Mode>> {
         return Ok(None);
     }
     let exact = density.under(&Prior::exact()).mode()?;
-    let evidence = |mode: &Mode| Laplace::of(mode).log_evidence(mode);
-    let is_evident = exact.cost - noisy.cost > AT_MODES && evidence(&noisy) - evidence(&exact) > OVERALL;
+    let is_evident =
+        exact.cost - noisy.cost > AT_MODES && log_evidence(&noisy) - log_evidence(&exact) > OVERALL;
     Ok(is_evident.then_some(noisy))
 }

@@ -1,7 +1,7 @@
 //! The model under several draws of its hyper-parameters.
 
 use super::accounts::Account;
-use super::belief::{Belief, Component, mixture};
+use super::belief::{Belief, Component, Tails};
 use super::sampling;
 use super::settings::Settings;
 use super::warped_gp::WarpedGp;
@@ -9,13 +9,16 @@ use crate::{Goal, Points, Posterior, Prediction, Result, Seed};
 use rayon::prelude::*;
 
 const DRAWS: f64 = 24.0;
+/// The chance that an objective levels off beyond the worst result, unless its trend explains `TRUSTED` of them.
+const LEVELLING: f64 = 0.3;
+const TRUSTED: f64 = 1.0 - 1e-7;
 
 #[derive(Debug, Clone)]
 pub(super) struct Ensemble {
     pub members: Vec<WarpedGp>,
     /// What they are conditioned on.
     pub settings: Settings,
-    pub goal: Goal,
+    pub tails: Tails,
     /// The least and the greatest value of each feature among the settings.
     ranges: Vec<(f64, f64)>,
 }
@@ -37,7 +40,13 @@ impl Ensemble {
         for point in &settings.observations.features {
             ranges.iter_mut().zip(point).for_each(|(range, &x)| *range = (range.0.min(x), range.1.max(x)));
         }
-        Ok(Self { members, settings, goal, ranges })
+        let losses = settings.observations.losses.iter().copied();
+        let observed = (losses.clone().fold(f64::MAX, f64::min), losses.fold(f64::MIN, f64::max));
+        let is_trusted =
+            accounts.iter().any(|account| account.probability > 0.5 && account.mode.explained() > TRUSTED);
+        let levelling = if is_trusted { 0.0 } else { LEVELLING };
+        let tails = Tails { scale: members[0].scale, goal, observed, levelling };
+        Ok(Self { members, settings, tails, ranges })
     }
 
     /// The belief at each point of the unit cube. `with_noise` makes it about a result, not the objective.
@@ -112,7 +121,7 @@ impl Ensemble {
             let variance = widened(prediction.variance, gp.noise_variance, leverage) + noise;
             Component { warp: &gp.warp, prediction: Prediction { variance, ..prediction }, weight }
         });
-        mixture(&components.collect::<Vec<_>>(), self.members[0].scale, self.goal)
+        self.tails.belief(&components.collect::<Vec<_>>())
     }
 }
 
@@ -124,6 +133,6 @@ fn widened(variance: f64, noise: f64, leverage: f64) -> f64 {
     const MOST_LEVERAGE: f64 = 5.0;
     // Toward the rim and beyond it, the warp and the trend are guesses, except where results pin them down.
     let guessed = variance / (variance + noise);
-    let extrapolation = 1.0 + 1.5 * guessed * (leverage.clamp(1.0, MOST_LEVERAGE) - 1.0);
+    let extrapolation = 1.0 + guessed * (leverage.clamp(1.0, MOST_LEVERAGE) - 1.0);
     extrapolation * variance + HIDDEN * noise
 }

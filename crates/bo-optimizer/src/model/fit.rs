@@ -5,8 +5,9 @@ use super::noise::Noise;
 use super::observations::Observations;
 use super::priors::Prior;
 use super::settings::Settings;
+use super::strays::Jury;
 use super::success::Success;
-use super::{accounts, extent, strays};
+use super::{accounts, extent, suspects};
 use crate::{Error, History, Outcome, Result, Space};
 
 /// The most settings to which hyper-parameters are fitted. It bounds the time of a step.
@@ -20,6 +21,8 @@ pub(crate) struct Fit {
     pub observations: Observations,
     /// The trials whose results it does not.
     pub strays: Vec<usize>,
+    /// The trials whose results are only codes, such as 9999.
+    codes: Vec<usize>,
     pub noise: Noise,
     /// `None` while the results are too few, or all the same.
     pub mode: Option<Mode>,
@@ -32,33 +35,29 @@ impl Fit {
     pub fn new(space: &Space, history: &History) -> Result<Self> {
         let trials = extent::relevant_trials(space, history);
         let all = Observations::new(space, history, trials.iter().copied());
-        let mut fit =
-            Self { observations: all, strays: Vec::new(), noise: Noise::Unknown, mode: None, success: None };
-        if fit.observations.can_be_modelled() {
-            let all = &fit.observations;
-            let (mode, strays) = strays::set_aside(space.features(), |strays| {
-                let observations = all.without(strays);
-                let noise = Noise::of(&Settings::merged(observations.clone()));
+        let codes = suspects::codes(&all);
+        let mut observations = all.without(&codes);
+        let mut strays = Vec::new();
+        let mut mode = None;
+        let noise_of = |observations: &Observations| Noise::of(&Settings::merged(observations.clone()));
+        if observations.can_be_modelled() {
+            let fit = |observations: Observations| {
+                let noise = noise_of(&observations);
                 global_mode(space, observations, noise)
-            })?;
-            fit.observations = all.without(&strays);
-            fit.noise = Noise::of(&Settings::merged(fit.observations.clone()));
-            fit.strays = strays;
-            fit.mode = Some(mode);
+            };
+            let found = Jury { space, history }.set_aside(&observations, fit)?;
+            (mode, strays) = (Some(found.0), found.1);
+            observations = observations.without(&strays);
         }
-        // A stray value that recurs is the user's way to write a failure.
-        let outcome = |trial: usize| &history.trials[trial].outcome;
-        let is_code = |&trial: &usize| {
-            fit.strays.iter().any(|&other| other != trial && outcome(other) == outcome(trial))
-        };
-        let failures = trials.into_iter().filter(|&trial| *outcome(trial) == Outcome::Failed);
-        let failures: Vec<usize> = failures.chain(fit.strays.iter().copied().filter(is_code)).collect();
-        fit.success = Success::fit(space, history, &fit.observations, &failures)?;
-        Ok(fit)
+        // A code is the user's way to write a failure.
+        let failures = trials.into_iter().filter(|&trial| history.trials[trial].outcome == Outcome::Failed);
+        let failures: Vec<usize> = failures.chain(codes.iter().copied()).collect();
+        let success = Success::fit(space, history, &observations, &failures)?;
+        Ok(Self { noise: noise_of(&observations), observations, strays, codes, mode, success })
     }
 
     /// For an analysis, which has more time than a step: the modes under each prior that is still open, fitted
-    /// to more of the results, and with strays sought among all of them.
+    /// to more of the results, and with strays sought among all of them. Codes then count as strays.
     pub(super) fn widened(mut self, space: &Space, history: &History) -> Result<(Self, Vec<Mode>)> {
         if self.observations.len() == 0 {
             return Err(Error::NoResults);
@@ -68,17 +67,19 @@ impl Fit {
         let is_whole = mode.density.settings.groups.len() < FITTED_SETTINGS;
         let mut modes = accounts::modes(mode, self.noise)?;
         if !is_whole {
+            let jury = Jury { space, history };
             let mut trials = [&self.observations.trials[..], &self.strays].concat();
             trials.sort_unstable();
             let all = Observations::new(space, history, trials);
-            let strays = strays::among_unseen(&modes[0], space, history, &all)?;
+            let strays = jury.among_unseen(&modes[0], &all)?;
             let settings = settings(space, all.without(&strays), self.noise, REFITTED_SETTINGS);
             let refitted = |mode: &Mode| mode.refitted(settings.clone());
             modes = accounts::contenders(modes).iter().map(refitted).collect::<Result<_>>()?;
             // The better fit clears those that the first one suspected wrongly.
-            self.strays = strays::among_unseen(&modes[modes.len() - 1], space, history, &all)?;
+            self.strays = jury.among_unseen(&modes[modes.len() - 1], &all)?;
             self.observations = all.without(&self.strays);
         }
+        self.strays.append(&mut self.codes);
         self.strays.sort_unstable();
         Ok((self, modes))
     }

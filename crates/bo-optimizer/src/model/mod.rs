@@ -6,6 +6,7 @@ mod noise;
 mod observations;
 mod settings;
 mod strays;
+mod suspects;
 
 // The model, and its fit.
 mod classifier;
@@ -124,7 +125,7 @@ impl Model {
             let measured: std::collections::HashMap<_, _> = losses.collect();
             for (point, belief) in points.iter().zip(&mut beliefs) {
                 if let Some(&&loss) = measured.get(&key(point)) {
-                    *belief = Belief::normal(self.ensemble.goal.loss(loss), self.noise);
+                    *belief = Belief::normal(self.ensemble.tails.goal.loss(loss), self.noise);
                 }
             }
         }
@@ -139,6 +140,11 @@ impl Model {
     /// The standard deviation of the noise in a typical result.
     pub fn noise(&self) -> f64 {
         self.noise
+    }
+
+    /// Whether the results have no noise to speak of, so that each is the objective's own value.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
     }
 
     /// The places in the history of the results that it takes for strays, and leaves out.
@@ -189,7 +195,7 @@ impl Model {
         let leaders = sorted_by(0..candidates.len(), |i| rough[i]).into_iter().take(RANKED);
         let leaders: Vec<usize> = leaders.map(|i| candidates[i]).collect();
         let beliefs = self.predict(&self.points.select(leaders.iter().copied()))?;
-        let order = sorted_by(0..leaders.len(), |i| self.ensemble.goal.loss(beliefs[i].mean));
+        let order = sorted_by(0..leaders.len(), |i| self.ensemble.tails.goal.loss(beliefs[i].mean));
         Ok(order.into_iter().map(|i| leaders[i]).collect())
     }
 

@@ -19,7 +19,7 @@ impl Model {
         let found = self.space.decode(&self.maximize(means)?);
         let tried = &self.points[self.ranking[0]];
         let beliefs = self.predict(&Points::from_rows(self.space.dim(), [&found, tried])?)?;
-        let loss = |belief: Belief| self.ensemble.goal.loss(belief.mean);
+        let loss = |belief: Belief| self.ensemble.tails.goal.loss(belief.mean);
         let is_new = loss(beliefs[0]) < loss(beliefs[1]) || !self.space.admits(tried);
         Ok(if is_new { (found, beliefs[0]) } else { (tried.to_vec(), beliefs[1]) })
     }

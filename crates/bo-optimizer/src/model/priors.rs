@@ -145,6 +145,19 @@ impl Prior {
         Self { scales, turn: 0.05, ..rugged }
     }
 
+    /// For the whole space, if the results are mostly noise. Only broad trends can then be seen.
+    pub fn faint() -> Self {
+        let noisy = Self::noisy();
+        let scales = Scales {
+            signal: Unknown::log(0.3, 1.2, 1e-10, 1e4),
+            length: Unknown::log(1.2, 0.5, 0.5, 30.0),
+            bowl: Unknown::log(0.1, 1.5, 1e-9, 1e3),
+            noise: Unknown::log(0.5, 0.7, 1e-8, 2.0),
+            ..noisy.scales
+        };
+        Self { scales, stretch: 0.25, ..noisy }
+    }
+
     /// For a basin: nearly a quadratic, after the warp, in a valley of any direction.
     pub fn valley() -> Self {
         let Self { kernel, scales, .. } = Self::rugged();

@@ -143,3 +143,36 @@ fn a_list_of_numbers_keeps_its_spacing() {
         assert!((belief.mean - line(hidden)).abs() < 0.2, "{belief:?}");
     }
 }
+
+#[test]
+fn the_luckiest_of_results_that_are_only_noise_is_not_believed() {
+    let is_right = |&seed: &u64| {
+        let optimizer = surveyed(cube(3), 24, seed, noisy(|_| 50.0, 5.0, seed));
+        let model = optimizer.model().unwrap();
+        let row = Points::from_rows(3, [&optimizer.history().trials[model.best_trial()].point]).unwrap();
+        model.predict(&row).unwrap()[0].holds(50.0) && (3.0..7.0).contains(&model.noise())
+    };
+    assert!((0..12).filter(is_right).count() >= 10);
+}
+
+#[test]
+fn a_yield_is_not_predicted_below_zero() {
+    let corners =
+        Points::from_flat(3, (0..24).map(|i| f64::from(((i / 3) >> (i % 3)) & 1)).collect()).unwrap();
+    for seed in 0..6 {
+        let optimizer =
+            run(Optimizer::new(cube(3)).goal(Goal::Maximize).seed(seed).budget(24), 24, |x| -hill(x));
+        let beliefs = optimizer.model().unwrap().predict(&corners).unwrap();
+        assert!(beliefs.iter().all(|belief| belief.low >= 0.0), "{beliefs:?}");
+    }
+}
+
+#[test]
+fn an_exact_trend_goes_on_through_zero() {
+    for goal in [Goal::Minimize, Goal::Maximize] {
+        let optimizer = surveyed(cube(2), 15, 0, |x| 1.0 + x[0] + 2.0 * x[1]).goal(goal);
+        let belief =
+            optimizer.model().unwrap().predict(&Points::from_rows(2, [[-1.0, -0.5]]).unwrap()).unwrap()[0];
+        assert!((belief.mean + 1.0).abs() < 0.01 && belief.std < 0.05, "{belief:?}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Results that are not the objective's, and extreme ones that are.
 
-use crate::{bowl, cube, hill, least, noisy, run, surveyed};
+use crate::{bowl, cube, hill, least, noisy, run, run_in_batches, stepped, surveyed};
 use bo_core::squared_distance;
 use bo_optimizer::{Goal, Optimizer, Outputs};
 
@@ -85,4 +85,23 @@ fn a_code_for_failure_keeps_the_search_away() {
     let optimizer = run(surveyed(cube(2), 20, 0, penalised), 20, penalised);
     let codes = optimizer.history().results().skip(20).filter(|(_, value)| *value == 1e9).count();
     assert!(codes <= 6 && least(&optimizer) < 0.012, "{codes} {}", least(&optimizer));
+}
+
+#[test]
+fn several_codes_in_a_large_sheet_or_on_one_setting_are_all_named() {
+    let many = surveyed(cube(2), 900, 0, noisy(bowl, 0.02, 0));
+    let codes = [(5, -9999.0), (300, -9999.0), (800, -9999.0)];
+    assert_eq!(spoilt(&many, &codes).model().unwrap().strays(), [5, 300, 800]);
+
+    let mut few = surveyed(cube(2), 15, 0, noisy(bowl, 0.02, 0));
+    (0..2).for_each(|_| few.tell(&[0.5, 0.5], -9999.0).unwrap());
+    assert_eq!(few.model().unwrap().strays(), [15, 16]);
+}
+
+#[test]
+fn the_lone_far_rows_of_an_exact_campaign_are_no_strays() {
+    for seed in 0..10 {
+        let optimizer = run_in_batches(Optimizer::new(stepped(3)).seed(seed).budget(32), 32, 4, hill);
+        assert!(optimizer.model().unwrap().strays().is_empty(), "{seed}");
+    }
 }

@@ -227,7 +227,7 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         Error::Unsaved { cause, .. } => (classify(cause).0, ""),
         Error::Busy(_) => (Exit::Busy, ""),
         Error::Optimizer(bo_optimizer::Error::NoResults) | Error::TooFewResults => {
-            (Exit::Nothing, "\nFill in the data file's results first.")
+            (Exit::Nothing, "\nThe data file needs more rows with a number as their result.")
         }
         _ => (Exit::Failed, ""),
     }
