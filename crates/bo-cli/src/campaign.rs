@@ -92,8 +92,11 @@ impl Campaign {
         Ok(Suggestion { csv: table.format_rows(&points), points, history, outside, replicate })
     }
 
+    /// Reads a table that rows will be added to.
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<ResultTable> {
-        Ok(ResultTable::parse(bytes, &self.experiment).map_err(|error| error.of(&self.data))?)
+        let table = ResultTable::parse(bytes, &self.experiment).map_err(|error| error.of(&self.data))?;
+        table.check_encoding().map_err(|error| error.of(&self.data))?;
+        Ok(table)
     }
 
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {

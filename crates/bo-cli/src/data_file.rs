@@ -22,7 +22,7 @@ pub(crate) struct DataFile {
 
 impl DataFile {
     pub fn new(name: &Path) -> Self {
-        let path = name.canonicalize().unwrap_or_else(|_| name.into());
+        let path = name.canonicalize().unwrap_or_else(|_| target(name));
         Self { name: name.into(), path, seen: None, replaced: None }
     }
 
@@ -116,6 +116,14 @@ impl DataFile {
             }
         }
     }
+}
+
+/// The file that a chain of links leads to, although it does not exist yet.
+fn target(name: &Path) -> PathBuf {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+    std::iter::successors(Some(name.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// Reads until the content rests. A file that never does is being appended to, and holds whole rows.

@@ -31,6 +31,14 @@ pub enum Error {
         /// How many failed.
         count: usize,
     },
+    /// The command has stopped working: it failed on settings with which it had given a result.
+    #[error(
+        "settings that worked before have failed too, so the rows of the last {count} failures are left to be tried again"
+    )]
+    Outage {
+        /// How many rows are left empty.
+        count: usize,
+    },
     /// The data file could not be brought up to date. Results that reached the journal return with the next run.
     #[error("{cause}\nThe results that it lacks are in {}; the next `bo run` puts them in", journal.display())]
     Unsaved {

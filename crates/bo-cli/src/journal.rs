@@ -14,8 +14,13 @@ use std::path::{Path, PathBuf};
 enum Line {
     /// A run began. `fresh` says that the data file did not exist, so earlier results belong to another campaign.
     Start { fresh: bool },
-    /// Cells by column, with `null` as the result of a failure.
-    Result { row: Map<String, Value>, replicate: usize },
+    /// Cells by column, with `null` as the result of a failure, whose reason follows.
+    Result {
+        row: Map<String, Value>,
+        replicate: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+    },
     /// A run ended with all its results in the data file.
     End,
 }
@@ -60,7 +65,7 @@ impl Journal {
             match line {
                 Line::Start { fresh: true } => past = Past::default(),
                 Line::Start { .. } => {}
-                Line::Result { row, replicate } => {
+                Line::Result { row, replicate, .. } => {
                     past.undelivered.extend(entry(&row, replicate, experiment))
                 }
                 Line::End => {
@@ -75,14 +80,18 @@ impl Journal {
         self.write(&Line::Start { fresh })
     }
 
-    pub fn record(&mut self, entry: &Entry, experiment: &Experiment) -> Result<()> {
+    pub fn record(&mut self, entry: &Entry, reason: Option<&str>, experiment: &Experiment) -> Result<()> {
         let cell = |(parameter, &value): (&Parameter, &f64)| match &parameter.domain {
             Domain::Choice(labels) => labels[value as usize].as_str().into(),
             _ => Value::from(value),
         };
         let cells = experiment.space.parameters().iter().zip(&entry.point).map(cell);
         let row = experiment.columns().map(String::from).zip(cells.chain([entry.outcome.value().into()]));
-        self.write(&Line::Result { row: row.collect(), replicate: entry.replicate })
+        self.write(&Line::Result {
+            row: row.collect(),
+            replicate: entry.replicate,
+            reason: reason.map(String::from),
+        })
     }
 
     pub fn end(&mut self) -> Result<()> {

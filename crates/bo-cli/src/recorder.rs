@@ -72,21 +72,35 @@ impl<'a> Recorder<'a> {
     }
 
     /// Tries both the journal and the data file, so that a result is lost only if neither can be written.
-    pub fn record(&mut self, point: &[f64], outcome: Outcome, observe: &mut dyn FnMut(Event)) -> Result<()> {
+    /// The journal also keeps the `reason` for a failure.
+    pub fn record(
+        &mut self,
+        point: &[f64],
+        outcome: Outcome,
+        reason: Option<&str>,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<()> {
         let campaign = self.campaign;
         // The user may have typed a result for this very point meanwhile. A fault shows again below.
         let _ = self.refresh(observe);
         let entry = Entry { point: point.to_vec(), outcome, replicate: finished_at(self.history(), point) };
-        let journalled = self.journal.record(&entry, &campaign.experiment);
+        let journalled = self.journal.record(&entry, reason, &campaign.experiment);
         self.is_journal_whole &= journalled.is_ok();
         let updated = self.update(|table| place(table, &entry, &campaign.experiment.space), observe);
         self.entries.push(entry);
         journalled.and(updated)
     }
 
-    /// Makes the last `count` entries' rows pending again.
-    pub fn retract(&mut self, count: usize, observe: &mut dyn FnMut(Event)) -> Result<()> {
-        let retracted = self.entries.split_off(self.entries.len() - count);
+    /// Makes the rows pending again that last failed at these `points`.
+    pub fn retract(&mut self, points: &[Vec<f64>], observe: &mut dyn FnMut(Event)) -> Result<()> {
+        let mut retracted = Vec::new();
+        for point in points {
+            let last = self
+                .entries
+                .iter()
+                .rposition(|entry| entry.point == *point && entry.outcome == Outcome::Failed);
+            retracted.extend(last.map(|i| self.entries.remove(i)));
+        }
         let clear = |table: &mut ResultTable| {
             for Entry { point, outcome, .. } in &retracted {
                 let trials = &table.history().trials;

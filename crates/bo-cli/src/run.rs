@@ -14,7 +14,8 @@ pub struct Run {
     pub command: Command,
     /// How many evaluations run side by side, up to [`Run::MAX_JOBS`].
     pub jobs: usize,
-    /// The run stops if this many evaluations fail before any succeeds.
+    /// After this many failures in a row, a setting that worked is run again. If it fails too, or there is none, the
+    /// run stops.
     pub max_failures: usize,
     /// Whether to put back every result in the journal that the data file lacks, even from finished runs.
     pub recover: bool,
@@ -52,6 +53,11 @@ pub enum Event<'a> {
     },
     /// The next evaluation repeats a row on purpose, to show how noisy the results are.
     Replicating {
+        /// Its point, in the user's units.
+        point: &'a [f64],
+    },
+    /// After failures, a row that has a result is run again, to see whether the command still works.
+    Checking {
         /// Its point, in the user's units.
         point: &'a [f64],
     },

@@ -3,7 +3,7 @@
 use crate::error::listed;
 use crate::header::encoding_hint;
 use crate::names::Names;
-use crate::number::{Notation, Reading, format_number, means_failure};
+use crate::number::{Notation, Reading, format_decimal, format_number, means_failure};
 use bo_core::{Domain, Outcome, Parameter};
 
 /// A value as text: a choice's label, a stepped number at its step's precision, any other number in full.
@@ -15,9 +15,9 @@ pub fn format_value(parameter: &Parameter, value: f64) -> String {
             let text = format!("{:.*}", decimals(low).max(decimals(step)), value + 0.0);
             let digits = text.bytes().filter(u8::is_ascii_digit).count();
             let is_exact = digits <= f64::DIGITS as usize && text.parse() == Ok(value);
-            if is_exact { text } else { format_number(value) }
+            if is_exact { text } else { format_decimal(value) }
         }
-        _ => format_number(value),
+        _ => format_decimal(value),
     }
 }
 
@@ -51,6 +51,10 @@ impl<'a> Column<'a> {
             Some(index) => Ok(Reading::Plain(index as f64)),
             None => Err(format!("is not one of {}{}", listed(labels), encoding_hint(text))),
         }
+    }
+
+    pub fn is_numeric(&self) -> bool {
+        !self.parameter.is_categorical()
     }
 
     pub fn in_range(&self, value: f64) -> bool {
@@ -87,7 +91,7 @@ pub(crate) fn result_reading(text: &str) -> Result<Option<Reading>, String> {
 
 pub(crate) fn format_outcome(outcome: &Outcome) -> String {
     match outcome.value() {
-        Some(value) => format_number(value),
+        Some(value) => format_decimal(value),
         None if *outcome == Outcome::Pending => String::new(),
         None => "failed".into(),
     }

@@ -1,11 +1,17 @@
 use crate::error::quoted;
+use crate::names::trim;
 use crate::number::means_failure;
 use crate::process::{self, Ending};
 use crate::{Experiment, format_value};
+use anstream::adapter::strip_str;
 use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The exit code `EX_TEMPFAIL` of `sysexits.h`.
+const TRY_LATER: i32 = 75;
+const RETRIES: u32 = 5;
 
 /// A program that is started once per point, with no shell, and prints its result on its last line.
 ///
@@ -38,6 +44,9 @@ pub enum CommandError {
         /// The end of what it wrote to its standard error.
         stderr: String,
     },
+    /// It asked to be tried again later, every time.
+    #[error("the command ended with exit code 75, which means \"try again later\", {} times", RETRIES + 1)]
+    Unavailable,
     /// It was stopped on request.
     #[error("the command was interrupted")]
     Interrupted,
@@ -84,7 +93,25 @@ impl Command {
     }
 
     /// Evaluates one point, given in the user's units. Setting `stop` ends the program as a time-out does.
+    ///
+    /// After exit code 75 it is tried again, up to five times, with pauses that double from a second.
     pub fn run(
+        &self,
+        space: &Space,
+        point: &[f64],
+        seed: Seed,
+        stop: &AtomicBool,
+    ) -> Result<f64, CommandError> {
+        for retry in 0..RETRIES {
+            match self.run_once(space, point, seed, stop) {
+                Err(CommandError::Unavailable) => pause(Duration::from_secs(1 << retry), stop)?,
+                result => return result,
+            }
+        }
+        self.run_once(space, point, seed, stop)
+    }
+
+    fn run_once(
         &self,
         space: &Space,
         point: &[f64],
@@ -103,22 +130,40 @@ impl Command {
         let reason = match output.ending {
             Ending::Stopped => return Err(CommandError::Interrupted),
             Ending::TimedOut => format!("timed out after {:?}", self.timeout.unwrap_or_default()),
-            Ending::Exited(status) if !status.success() => format!("ended with {status}"),
-            Ending::Exited(_) => {
-                match output.stdout.rsplit(['\n', '\r']).map(str::trim).find(|line| !line.is_empty()) {
-                    None => "printed nothing".into(),
-                    Some(line) => match line.parse::<f64>() {
-                        Ok(value) if value.is_finite() => return Ok(value),
-                        _ if means_failure(line) => format!("printed {}", quoted(line)),
-                        _ => format!(
-                            "printed {} as its last line, which should be a number alone",
-                            quoted(line)
-                        ),
-                    },
-                }
+            Ending::Exited(status) if status.code() == Some(TRY_LATER) => {
+                return Err(CommandError::Unavailable);
             }
+            Ending::Exited(status) if !status.success() => format!("ended with {status}"),
+            Ending::Endless => "left behind a process that keeps printing to its output".into(),
+            Ending::Exited(_) => match result(&output.stdout) {
+                Ok(value) => return Ok(value),
+                Err(reason) => reason,
+            },
         };
         Err(CommandError::Failed { reason, stderr: last_lines(&output.stderr) })
+    }
+}
+
+fn pause(length: Duration, stop: &AtomicBool) -> Result<(), CommandError> {
+    let start = Instant::now();
+    while start.elapsed() < length {
+        if stop.load(Ordering::Relaxed) {
+            return Err(CommandError::Interrupted);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
+}
+
+/// The number on the last line that is not blank, or what was printed instead.
+fn result(stdout: &str) -> Result<f64, String> {
+    let mut lines = stdout.rsplit(['\n', '\r']).map(|line| trim(&strip_str(line).to_string()).to_owned());
+    let line = lines.find(|line| !line.is_empty()).ok_or("printed nothing")?;
+    // Fortran writes D before the exponent of a double.
+    match line.replace(['D', 'd'], "e").parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ if means_failure(&line) => Err(format!("printed {}", quoted(&line))),
+        _ => Err(format!("printed {} as its last line, which should be a number alone", quoted(&line))),
     }
 }
 

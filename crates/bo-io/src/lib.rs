@@ -13,6 +13,7 @@ mod records;
 mod result_table;
 mod settings_table;
 mod space_file;
+mod tail;
 
 pub use cell::format_value;
 pub use command::{Command, CommandError, CommandObjective};

@@ -123,6 +123,17 @@ impl<'a> LookupTable<'a> {
         Ok((Parameter::choice(name, labels), values))
     }
 
+    /// A column's heading or, failing that, its number from 1.
+    pub fn name(&self, column: usize) -> String {
+        let name = self.header().map(|header| header.text(column)).filter(|name| !name.is_empty());
+        name.map_or_else(|| column.saturating_add(1).to_string(), String::from)
+    }
+
+    /// Each row's text in a column.
+    pub fn texts(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.text(column))
+    }
+
     /// A last row of totals would pass for one more label, and often for the best.
     fn check_for_summary(&self, column: usize) -> Result<()> {
         const WORDS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
@@ -147,8 +158,7 @@ impl<'a> LookupTable<'a> {
     }
 
     fn cells(&self, column: usize, mut read: impl FnMut(&str) -> Result<f64, String>) -> Result<Vec<f64>> {
-        let name = self.header().map(|header| header.text(column)).filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| column.saturating_add(1).to_string(), String::from);
+        let name = self.name(column);
         let value = |row: &Record| {
             read(row.text(column)).map_err(|reason| Error::cell(row.line, &name, row.text(column), &reason))
         };

@@ -8,6 +8,17 @@ pub fn format_number(value: f64) -> String {
     if is_ordinary { (value + 0.0).to_string() } else { format!("{value:e}") }
 }
 
+/// The same with no exponent, unless that takes over 30 zeros. Spreadsheets show `3.3117e-8` with three digits and
+/// save it so, and argument parsers take `-4.2e-6` for an option.
+pub(crate) fn format_decimal(value: f64) -> String {
+    if (1e-30..1e30).contains(&value.abs()) { value.to_string() } else { format_number(value) }
+}
+
+/// Whether text that is no number may be a slip for one, such as `4O` or `abt 3`, rather than a unit such as `1/s`.
+pub(crate) fn is_number_like(text: &str) -> bool {
+    text.split(' ').any(|word| word.starts_with(|c: char| c.is_ascii_digit())) && !text.contains('/')
+}
+
 /// Whether a result says that there is none: `failed`, NaN, an infinity or a spreadsheet's error value.
 pub(crate) fn means_failure(text: &str) -> bool {
     let is_error_value = text.strip_prefix('#').is_some_and(|name| {
@@ -127,7 +138,9 @@ impl Evidence {
         let usual = if separator == b';' { Mark::Comma } else { Mark::Point };
         let is_unusual = self.votes[usual.other() as usize] > self.votes[usual as usize];
         let mark = if is_unusual { usual.other() } else { usual };
-        Notation { mark, grouped: self.grouped[mark as usize] }
+        // Commas between cells leave only the point for a mark.
+        let is_shown = separator == b',' || self.votes[mark as usize] != (0, 0);
+        Notation { mark, is_shown, grouped: self.grouped[mark as usize] }
     }
 }
 
@@ -135,6 +148,8 @@ impl Evidence {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Notation {
     pub mark: Mark,
+    /// Whether the file shows that mark, rather than only suggests it.
+    is_shown: bool,
     grouped: bool,
 }
 
@@ -143,11 +158,12 @@ impl Notation {
     pub fn value(self, reading: Reading) -> Result<f64, String> {
         match reading {
             Reading::Plain(value) | Reading::Marked { value, .. } => Ok(value),
-            Reading::Doubtful { fraction, mark, .. } if mark == self.mark => Ok(fraction),
+            Reading::Doubtful { fraction, mark, .. } if mark == self.mark && self.is_shown => Ok(fraction),
             Reading::Doubtful { whole, .. } if self.grouped => Ok(whole),
             Reading::Doubtful { fraction, whole, .. } => Err(format!(
-                "can be read in two ways: write {whole} or {}",
-                self.mark.spell(fraction.to_string())
+                "can be read in two ways: write {whole} or {}{}",
+                self.mark.spell(if self.is_shown { fraction.to_string() } else { format!("{fraction:.4}") }),
+                if self.is_shown { "" } else { ", which shows the decimal mark for the whole file" }
             )),
         }
     }

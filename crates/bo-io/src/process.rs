@@ -1,15 +1,24 @@
 //! Runs a child in a process group of its own, and keeps the end of what it prints.
 
-use std::io::{self, PipeWriter, Read, Write};
+use crate::tail::Tail;
+use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
+
+/// After a child has exited, output that does not end is taken as complete once it has been silent this long. What
+/// still holds the pipe is then a daemon.
+const SILENCE: Duration = Duration::from_millis(1500);
+/// How long output may go on after the child has exited.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(crate) enum Ending {
     Exited(ExitStatus),
     TimedOut,
     Stopped,
+    /// It exited, but something that it left behind kept printing.
+    Endless,
 }
 
 pub(crate) struct Output {
@@ -19,12 +28,15 @@ pub(crate) struct Output {
 }
 
 pub(crate) fn run(mut command: Command, timeout: Option<Duration>, stop: &AtomicBool) -> io::Result<Output> {
-    let (stdout, stderr) = (Tail::new()?, Tail::new()?);
-    command.stdin(Stdio::null()).stdout(stdout.writer.try_clone()?).stderr(stderr.writer.try_clone()?);
+    let (stdout, to_stdout) = Tail::new()?;
+    let (stderr, to_stderr) = Tail::new()?;
+    command.stdin(Stdio::null()).stdout(to_stdout).stderr(to_stderr);
     group::isolate(&mut command);
     let mut child = command.spawn()?;
+    // It holds our copies of the pipes, which would keep them from ending.
+    drop(command);
     let start = Instant::now();
-    let ending = loop {
+    let mut ending = loop {
         if let Some(status) = child.try_wait()? {
             break Ending::Exited(status);
         } else if stop.load(Ordering::Relaxed) {
@@ -39,50 +51,11 @@ pub(crate) fn run(mut command: Command, timeout: Option<Duration>, stop: &Atomic
         group::end(&mut child);
         child.wait()?;
     }
+    // A logger such as `tee` may still be passing the result on.
+    if matches!(ending, Ending::Exited(status) if status.success()) && !stdout.wait(SILENCE, PATIENCE) {
+        ending = Ending::Endless;
+    }
     Ok(Output { ending, stdout: stdout.finish()?, stderr: stderr.finish()? })
-}
-
-/// Drains a pipe, so that a talkative child neither blocks nor fills the memory.
-struct Tail {
-    writer: PipeWriter,
-    reader: JoinHandle<io::Result<Vec<u8>>>,
-}
-
-impl Tail {
-    const KEPT: usize = 1 << 16;
-    /// Written once the child has exited. The pipe's own end may never come, if it left a daemon behind.
-    const END: &[u8] = b"\0\xffend of output\xff\0";
-
-    fn new() -> io::Result<Self> {
-        let (mut pipe, writer) = io::pipe()?;
-        let reader = thread::Builder::new().spawn(move || {
-            let (mut tail, mut chunk) = (Vec::new(), vec![0; Self::KEPT]);
-            loop {
-                let count = match pipe.read(&mut chunk) {
-                    Ok(0) => return Ok(tail),
-                    Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                    count => count?,
-                };
-                tail.drain(..tail.len().saturating_sub(Self::KEPT));
-                let from = tail.len().saturating_sub(Self::END.len());
-                tail.extend_from_slice(&chunk[..count]);
-                let fresh = &tail[from..];
-                if fresh.contains(&0xff)
-                    && let Some(end) = fresh.windows(Self::END.len()).position(|window| window == Self::END)
-                {
-                    tail.truncate(from + end);
-                    return Ok(tail);
-                }
-            }
-        })?;
-        Ok(Self { writer, reader })
-    }
-
-    fn finish(mut self) -> io::Result<String> {
-        self.writer.write_all(Self::END)?;
-        let tail = self.reader.join().expect("reading a pipe does not panic")?;
-        Ok(String::from_utf8_lossy(&tail).into_owned())
-    }
 }
 
 #[cfg(unix)]

@@ -3,11 +3,12 @@ mod parse;
 pub(crate) use parse::Parsed;
 
 use crate::cell::{format_outcome, format_value};
+use crate::error::quoted;
 use crate::names::spreadsheet_text;
-use crate::number::Mark;
-use crate::records::escaped;
-use crate::{Experiment, Result, read_file};
-use bo_core::{History, Outcome, Parameter, Points};
+use crate::number::{Mark, Reading};
+use crate::records::{BYTE_ORDER_MARK, escaped};
+use crate::{Error, Experiment, Result, read_file};
+use bo_core::{Domain, History, Outcome, Parameter, Points};
 use std::ops::Range;
 use std::path::Path;
 
@@ -28,7 +29,7 @@ pub struct ResultTable {
 pub(crate) struct Layout {
     pub header: Range<usize>,
     pub separator: u8,
-    pub mark: Mark,
+    mark: Mark,
     line_end: &'static str,
     pub width: usize,
     /// The column of each parameter, then that of the result.
@@ -36,6 +37,13 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// Respells a number that was printed with a point, so that it cannot be read as thousands.
+    pub fn number(&self, text: String) -> String {
+        let is_doubtful =
+            self.separator != b',' && matches!(Reading::of(&text), Some(Reading::Doubtful { .. }));
+        self.mark.spell(if is_doubtful { text + "0" } else { text })
+    }
+
     /// A terminal would print lines that end in a bare carriage return over each other.
     pub fn printed_line_end(&self) -> &'static str {
         if self.line_end == "\r\n" { "\r\n" } else { "\n" }
@@ -57,17 +65,20 @@ impl ResultTable {
     pub fn new(experiment: &Experiment) -> Self {
         let names: Vec<_> = experiment.columns().map(|name| escaped(spreadsheet_text(name), b',')).collect();
         let header = names.join(",");
+        let parameters = experiment.space.parameters().to_vec();
+        // Without this mark, Excel reads the file in the computer's own code page.
+        let start =
+            if header.is_ascii() && accented_label(&parameters).is_none() { &[] } else { BYTE_ORDER_MARK };
         let layout = Layout {
-            header: 0..header.len(),
+            header: start.len()..start.len() + header.len(),
             separator: b',',
             mark: Mark::Point,
             line_end: "\n",
             width: names.len(),
             columns: (0..names.len()).collect(),
         };
-        let parameters = experiment.space.parameters().to_vec();
         Self {
-            bytes: (header + "\n").into(),
+            bytes: [start, header.as_bytes(), b"\n"].concat(),
             parameters,
             layout,
             history: History::default(),
@@ -105,6 +116,17 @@ impl ResultTable {
         text
     }
 
+    /// Fails if a new row could put UTF-8 beside text in another encoding.
+    pub fn check_encoding(&self) -> Result<()> {
+        match accented_label(&self.parameters).filter(|_| str::from_utf8(&self.bytes).is_err()) {
+            None => Ok(()),
+            Some(label) => Err(Error::file(format!(
+                "it is not UTF-8 text, so {} cannot be added to it: save it as \"CSV UTF-8\"",
+                quoted(label)
+            ))),
+        }
+    }
+
     /// Adds a row at the end.
     pub fn push(&mut self, point: &[f64], outcome: Outcome) {
         if !self.bytes.ends_with(b"\n") && !self.bytes.ends_with(b"\r") {
@@ -127,7 +149,7 @@ impl ResultTable {
     /// If there is no such trial.
     pub fn set_outcome(&mut self, trial: usize, outcome: Outcome) {
         let Place { line, start, result: old, missing_separators } = self.places[trial].clone();
-        let cell = escaped(self.layout.mark.spell(format_outcome(&outcome)), self.layout.separator);
+        let cell = escaped(self.layout.number(format_outcome(&outcome)), self.layout.separator);
         let text = self.separators(missing_separators) + &cell;
         self.bytes.splice(old.clone(), text.bytes());
         let end = old.start + text.len();
@@ -151,13 +173,18 @@ impl ResultTable {
         let mut cells = vec![String::new(); self.layout.width];
         for ((parameter, &value), &column) in self.parameters.iter().zip(point).zip(&self.layout.columns) {
             let text = format_value(parameter, value);
-            let text = if parameter.is_categorical() {
-                spreadsheet_text(&text)
-            } else {
-                self.layout.mark.spell(text)
-            };
+            let text =
+                if parameter.is_categorical() { spreadsheet_text(&text) } else { self.layout.number(text) };
             cells[column] = escaped(text, self.layout.separator);
         }
         cells
     }
+}
+
+/// The first label that goes beyond ASCII.
+fn accented_label(parameters: &[Parameter]) -> Option<&String> {
+    parameters.iter().find_map(|parameter| match &parameter.domain {
+        Domain::Choice(labels) => labels.iter().find(|label| !label.is_ascii()),
+        _ => None,
+    })
 }

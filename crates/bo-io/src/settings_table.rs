@@ -1,7 +1,8 @@
 use crate::names::{folded, spreadsheet_text};
+use crate::number::format_decimal;
 use crate::records::{Record, Records, escaped};
 use crate::result_table::Parsed;
-use crate::{Experiment, Result, format_number, read_file};
+use crate::{Experiment, Result, read_file};
 use bo_core::Points;
 use std::path::Path;
 
@@ -68,7 +69,7 @@ impl SettingsTable {
         };
         write_row(layout.header.start, columns.iter().map(|(name, _)| spreadsheet_text(name)).collect());
         for (row, place) in self.parsed.places.iter().enumerate() {
-            let number = |(_, values): &(String, Vec<f64>)| layout.mark.spell(format_number(values[row]));
+            let number = |(_, values): &(String, Vec<f64>)| layout.number(format_decimal(values[row]));
             write_row(place.start, columns.iter().map(number).collect());
         }
         text

@@ -4,6 +4,7 @@ use crate::{Error, Result};
 use bo_core::{Domain, Goal, Parameter, Points};
 use bo_io::LookupTable;
 use serde::Deserialize;
+use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Debug, Deserialize)]
@@ -61,11 +62,11 @@ fn objective(
     let values = table.results(value)?;
     let (parameters, settings): (Vec<_>, Vec<_>) =
         columns.iter().map(|&column| table.parameter(column)).collect::<Result<_, _>>()?;
-    if listed.is_none() && columns.len() > 1 {
-        parameters.iter().try_for_each(|parameter| check_is_no_row_name(parameter, values.len()))?;
-    }
     let row = |i: usize| settings.iter().map(|column| column[i]).collect::<Vec<f64>>();
     let rows = Points::from_rows(columns.len(), (0..values.len()).map(row))?;
+    if listed.is_none() {
+        check_default_columns(&table, value, &parameters, &rows)?;
+    }
 
     let numbers: Vec<u8> =
         rows.as_flat().iter().chain(&values).flat_map(|number| number.to_le_bytes()).collect();
@@ -76,14 +77,41 @@ fn objective(
     Ok((bo_testfns::Problem::table_over(parameters, &rows, &values, goal)?, key))
 }
 
-/// Names such as `run-17`, taken for a parameter, would hide from a model which rows are alike.
-fn check_is_no_row_name(parameter: &Parameter, rows: usize) -> Result<()> {
-    match &parameter.domain {
-        Domain::Choice(labels) if labels.len() == rows && rows > 10 => Err(Error::Invalid(format!(
-            "{} has another text in every row, and may only name them: list the parameters' columns in \
-             `parameters`",
-            parameter.name
-        ))),
-        _ => Ok(()),
+/// Refuses to take the columns before the `value`'s for the parameters, where that would change the problem.
+fn check_default_columns(
+    table: &LookupTable,
+    value: usize,
+    parameters: &[Parameter],
+    rows: &Points,
+) -> Result<()> {
+    let refusal = |column: usize, reason: &str| {
+        let name = table.name(column);
+        Err(Error::Invalid(format!("column {name} {reason}: list the parameters' columns in `parameters`")))
+    };
+    // Taken for a parameter, `run-17` or `17` would hide from a model which rows are alike.
+    let names_rows = |parameter: &Parameter| match &parameter.domain {
+        Domain::Choice(labels) => labels.len() == rows.len() && rows.len() > 10,
+        Domain::Levels(numbers) => {
+            numbers.len() == rows.len()
+                && rows.len() > 3
+                && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0)
+        }
+        Domain::Range { .. } => false,
+    };
+    if let Some(column) = parameters.iter().position(names_rows).filter(|_| parameters.len() > 1) {
+        return refusal(column, "differs in every row, and may only name them");
+    }
+    let parts_repeats = |&column: &usize| {
+        let mut first_texts = HashMap::new();
+        rows.iter().zip(table.texts(column)).any(|(row, text)| {
+            let setting: Vec<u64> = row.iter().map(|x| (x + 0.0).to_bits()).collect();
+            *first_texts.entry(setting).or_insert(text) != text
+        })
+    };
+    match (value + 1..table.width()).find(parts_repeats) {
+        Some(column) => {
+            refusal(column, "differs between rows that would be averaged, and may be a parameter too")
+        }
+        None => Ok(()),
     }
 }

@@ -75,7 +75,7 @@ fn a_table_may_have_choices_and_units() {
     assert_has(&scratch.run("run study.toml --out out"), "0 reused");
 
     table("run,t,yield", |i| format!("run-{i}"));
-    assert_has(&scratch.expect(1, "run study.toml --out out"), "column 1 has another text in every row");
+    assert_has(&scratch.expect(1, "run study.toml --out out"), "column run differs in every row");
     scratch.write("study.toml", &study.replace("goal", "parameters = ['run', 't'], goal"));
     scratch.run("run study.toml --out out");
 }
@@ -107,5 +107,20 @@ fn every_listed_stage_key_runs() {
         let names: Vec<&str> = message.split('`').skip(3).step_by(2).collect();
         assert!(!names.is_empty(), "{message}");
         names.iter().for_each(|name| assert_has(&list, name));
+    }
+}
+
+#[test]
+fn a_table_is_neither_averaged_over_a_column_nor_searched_by_run_number() {
+    let study = "seeds = 1\nbudget = 2\nproblems = [{ table = 'grid.csv', value = 'yield' }]\n[[arm]]\nname = 'default'\n";
+    for (table, column) in [
+        ("t,yield,solvent\n20,31,water\n60,42,water\n20,77,oil\n60,58,oil\n", "column solvent"),
+        ("run,t,yield\n1,20,31\n2,40,42\n3,60,77\n4,80,58\n", "column run"),
+    ] {
+        let scratch = Scratch::with_study(study);
+        scratch.write("grid.csv", table);
+        assert_has(&scratch.expect(1, "run study.toml --out out"), column);
+        scratch.write("study.toml", &study.replace("'yield'", "'yield', parameters = ['t']"));
+        scratch.run("run study.toml --out out");
     }
 }

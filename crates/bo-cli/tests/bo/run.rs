@@ -128,3 +128,42 @@ fn a_small_space_ends_the_run_early() {
     lab.run("--budget 10 --jobs 3", ECHO).expect(0, "Every point");
     lab.assert_complete(4);
 }
+
+#[test]
+fn a_command_that_never_worked_spoils_no_row_however_few() {
+    let lab = Lab::new(SQUARE);
+    lab.write("results.csv", "a,b,y\n0.1,0,\n0.2,0,\n");
+    lab.run("--budget 2", "exit 1").expect(4, "left to be tried again");
+    assert_eq!(lab.data(), "a,b,y\n0.1,0,\n0.2,0,\n");
+}
+
+#[test]
+fn a_link_to_a_file_that_is_yet_to_be_written_stays_a_link() {
+    let lab = Lab::new(SQUARE);
+    std::fs::create_dir(lab.path("share")).unwrap();
+    std::os::unix::fs::symlink("share/runs.csv", lab.path("results.csv")).unwrap();
+    lab.run("--budget 3", ECHO).expect(0, "");
+    assert!(lab.path("results.csv").is_symlink() && lab.read("share/runs.csv").lines().count() == 4);
+}
+
+#[test]
+fn an_outage_stops_the_run_and_spoils_no_row() {
+    for (jobs, budget) in [(1, 40), (3, 40), (1, 9)] {
+        let lab = Lab::new(SQUARE);
+        let options = format!("--budget {budget} --jobs {jobs}");
+        lab.run(&options, "echo $1 >> calls; [ $(wc -l < calls) -le 7 ] && echo $1")
+            .expect(4, "worked before");
+        assert!(!lab.data().contains("failed") && lab.calls() <= 7 + 5 + jobs, "{}", lab.data());
+        assert!(lab.read("results.csv.journal").contains(r#""reason":"ended with exit status: 1""#));
+        lab.run(&options, ECHO).expect(0, "");
+        lab.assert_complete(budget);
+    }
+}
+
+#[test]
+fn a_command_may_ask_to_be_tried_again_later() {
+    let lab = Lab::new(SQUARE);
+    lab.run("--budget 2", "echo $1 >> calls; [ $(wc -l < calls) = 1 ] && exit 75; echo $1").expect(0, "");
+    lab.assert_complete(2);
+    assert_eq!(lab.calls(), 3);
+}

@@ -1,6 +1,6 @@
 //! Finds a table's separator and its first row of data from where its numbers stand.
 
-use crate::number::{Reading, means_failure};
+use crate::number::{Reading, is_number_like, means_failure};
 use crate::records::{Record, Records};
 use crate::{Error, Result};
 
@@ -62,9 +62,6 @@ pub(super) fn first_data_row<'a>(rows: &'a [Record]) -> usize {
     let sure = rows.iter().position(is_surely_data).or_else(|| rows.iter().position(has_number)).unwrap_or(0);
 
     // The rows just above may be data that failed, or whose slip, such as `4O`, must not pass for a unit.
-    let is_number_like = |text: &str| {
-        text.split(' ').any(|word| word.starts_with(|c: char| c.is_ascii_digit())) && !text.contains('/')
-    };
     let is_known_label = |(column, text): (usize, &str)| {
         is_numeric.get(column) == Some(&false)
             && text.contains(char::is_alphabetic)

@@ -65,3 +65,18 @@ fn a_time_out_ends_grandchildren_that_ignore_the_first_signal() {
     };
     assert_eq!(size_soon(), size_soon());
 }
+
+#[test]
+fn output_that_passes_through_a_logger_is_read_to_its_end() {
+    let logged = "(echo 999; echo 7) | while read -r line; do echo $line; sleep 0.3; done &";
+    assert_eq!(run(script(logged)).unwrap(), 7.0);
+    // The daemon would print a line of its own, if the run waited for it.
+    assert_eq!(run(script("(sleep 20; echo 999) & echo 3")).unwrap(), 3.0);
+}
+
+#[test]
+fn results_are_read_as_solvers_print_them() {
+    for text in [r"0.15D+01", r"15d-1", r"\033[1;32m1.5\033[0m\n\033[0m", r"\357\273\2771.5"] {
+        assert_eq!(run(script(&format!(r"printf '{text}\n'"))).unwrap(), 1.5, "{text}");
+    }
+}

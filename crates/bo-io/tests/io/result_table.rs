@@ -42,6 +42,7 @@ fn ordinary_exports_read_as_a_clean_file() {
         format!("{CLEAN}heat,solvent,size,yield\n"),
         CLEAN.trim_end_matches([',', '\n']).into(),
         CLEAN.to_uppercase(),
+        CLEAN.replacen('\n', "\n°C,-,1/mm,%\ninput,,input,output\n", 1),
         CLEAN.replace('é', "e\u{301}").replace("16", "1.6E+01").replace('7', "７"),
     ];
     for export in exports {
@@ -90,7 +91,10 @@ fn a_doubtful_number_follows_the_rest_of_the_file() {
     let result = |rows: &str| {
         Ok(parse(format!("heat;solvent;size;yield\n{rows}"))?.history().trials[0].outcome.clone())
     };
-    assert_eq!(result("1;water;16;1,234").unwrap(), Outcome::from(1.234));
+    assert_eq!(result("1,5;water;16;1,234").unwrap(), Outcome::from(1.234));
+    assert_refused(result("1;water;16;1,234\n2;water;16;987"), &["1234 or 1,2340"]);
+    assert_refused(parse("heat\tsolvent\tsize\tyield\n1\twater\t16\t1.234"), &["1234 or 1.2340"]);
+    assert!(parse("heat,solvent,size,yield\n1,water,16,1.234\n2,water,16,987").is_ok());
     assert_eq!(result("1.5;water;16;1.234").unwrap(), Outcome::from(1.234));
     assert_eq!(result("20.125;water;16;1.234").unwrap(), Outcome::from(1.234));
     assert_refused(result("1,5;water;16;1.234"), &["1234 or 1,234"]);
@@ -137,4 +141,39 @@ fn other_columns_may_be_in_any_encoding() {
     let mut table = parse(bytes).unwrap();
     table.set_outcome(0, Outcome::from(2.0));
     assert_eq!(table.as_bytes(), b"heat,solvent,size,yield,\xb0C\n1,water,16,2,\xe9\n");
+}
+
+#[test]
+fn every_bad_cell_is_listed_at_once() {
+    let text = "heat,solvent,size,yield\nabt 4,wine,,trace\n1,water,17,2\n1,water,16,see notes\n";
+    assert_refused(
+        parse(text),
+        &["line 2", "`abt 4`", "`wine`", "`trace`", "line 3", "`17`", "line 4", "`see notes`"],
+    );
+    assert_refused(parse(CLEAN.to_owned() + &"x,water,16,1\n".repeat(80)), &["line 54", "30 more cells"]);
+}
+
+#[test]
+fn ditto_marks_hide_no_row() {
+    let text = "heat,solvent,size,yield,notes\n1,water,16,2,\"\n3,water,16,4,\"\n";
+    assert_refused(parse(text), &["line 2", "quotation mark"]);
+}
+
+#[test]
+fn written_numbers_have_no_exponent_and_no_second_reading() {
+    let mut table = parse("heat;solvent;size;yield\n").unwrap();
+    table.push(&[2.0, 0.0, 16.0], Outcome::from(1.234));
+    assert_eq!(parse(table.as_bytes()).unwrap().history(), table.history());
+    table.push(&[3.3117e-8, 0.0, 16.0], Outcome::from(-4.2e-6));
+    assert!(text(&table).ends_with("\n0,000000033117;water;16;-0,0000042\n"));
+}
+
+#[test]
+fn accents_are_marked_in_a_new_file_and_kept_out_of_another_encoding() {
+    assert!(text(&ResultTable::new(&experiment())).starts_with("\u{feff}heat,"));
+    let plain = Experiment::parse(&SPACE.replace('é', "e")).unwrap();
+    assert!(text(&ResultTable::new(&plain)).starts_with("heat,"));
+    let latin = b"heat,solvent,size,yield,\xb0C\n";
+    assert_refused(parse(latin).unwrap().check_encoding(), &["`éther`", "CSV UTF-8"]);
+    assert!(ResultTable::parse(latin, &plain).unwrap().check_encoding().is_ok());
 }

@@ -94,7 +94,7 @@ Examples:
         /// Count a longer evaluation as failed: seconds, or a time such as 90s, 10m or 2h
         #[arg(long, value_name = "T", value_parser = duration)]
         timeout: Option<Duration>,
-        /// Stop if this many evaluations fail before any succeeds
+        /// After this many failures in a row, stop unless a setting that worked still does
         #[arg(long, value_name = "N", default_value = "5")]
         max_failures: NonZeroUsize,
         /// First put back earlier runs' results that the data file has lost

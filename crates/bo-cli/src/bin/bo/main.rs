@@ -6,6 +6,7 @@ mod progress;
 use arguments::{Files, Method, Verb};
 use bo_cli::{Campaign, Command, Design, Ending, Error, Experiment, Replicate, Result, Run, Validation};
 use bo_core::Outcome;
+use bo_io::CommandError;
 use clap::Parser;
 use progress::{Progress, settings};
 use signal_hook::{consts, flag};
@@ -54,7 +55,8 @@ fn execute(verb: Verb) -> Result<Exit> {
             if table.history().len() < count.get() {
                 say(format_args!("Note: the space has only {}.", counted(table.history().len(), "point")));
             }
-            print(table.as_bytes())
+            // A script that reads the output expects no byte-order mark.
+            print(table.as_bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(table.as_bytes()))
         }
         Verb::Suggest { files, count, budget, append } => {
             suggest(&campaign(files, budget)?, count.get(), append)
@@ -218,6 +220,9 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         }
         Error::Input(_) => (Exit::Input, ""),
         Error::Setting(_) | Error::Design(_) => (Exit::Arguments, ""),
+        Error::Command(CommandError::Unavailable) | Error::Outage { .. } => {
+            (Exit::Command, "\nOnce the command works again, the same `bo run` resumes.")
+        }
         Error::Command(_) => {
             (Exit::Command, "\nThere is no shell: write ./name for a program in this folder.")
         }

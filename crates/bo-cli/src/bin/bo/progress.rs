@@ -49,6 +49,9 @@ impl<'a> Progress<'a> {
                     settings(self.campaign, point)
                 )
             }
+            Event::Checking { point } => {
+                format!("Checking that the command still works, with {}", settings(self.campaign, point))
+            }
             Event::Restored { count } => format!("Put back {} that {data} lacked.", counted(count, "result")),
             Event::Missing { count } => format!(
                 "Note: {data} lacks {} of earlier runs. If that is not what you want, run with --recover.",
