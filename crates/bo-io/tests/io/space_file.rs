@@ -78,7 +78,7 @@ fn values_print_exactly() {
         (real().step(1e-15), 1e-15, "0.000000000000001"),
         (Parameter::integer("n", -5, 5), -0.0, "0"),
         (real(), 0.1 + 0.2, "0.30000000000000004"),
-        (real(), 2.5e-30, "2.5e-30"),
+        (real(), 2.5e-31, "2.5e-31"),
     ];
     for (parameter, value, text) in cases {
         assert_eq!(format_value(&parameter, value), text);
