@@ -43,8 +43,7 @@ pub(super) fn beside_stray(context: &Context, fit: &Fit) -> Option<Vec<f64>> {
     /// How far the point goes toward the nearest trial.
     const SHARES: [f64; 3] = [0.1, 0.3, 0.6];
     let Context { space, history, taken, .. } = *context;
-    let losses = &fit.observations.losses;
-    let least = losses.iter().copied().fold(f64::INFINITY, f64::min);
+    let (least, _) = fit.observations.range();
     let is_tempting = |outcome: &Outcome| outcome.value().is_some_and(|loss| loss < least);
     let stray = fit.strays.iter().copied().find(|&trial| is_tempting(&history.trials[trial].outcome))?;
 

@@ -3,7 +3,7 @@
 use super::knowledge;
 use super::progress::Progress;
 use crate::maximizer::Region;
-use crate::model::{Mode, Success, WarpedGp};
+use crate::model::{Mode, WarpedGp};
 use crate::order::sorted_by;
 use crate::surrogate::allow_for;
 use crate::utility::{Scored, Sum, Utility};
@@ -49,7 +49,7 @@ impl TrustRegion {
         let mut model = self.model.clone();
         let best = allow_for(&progress.pending, &mut model, self.best)?;
         let pending = self.bounds.frame.enter_all(&progress.pending);
-        Ok(Step { region: self, progress, success: progress.success.as_ref(), model, best, pending })
+        Ok(Step { region: self, progress, model, best, pending })
     }
 }
 
@@ -57,7 +57,6 @@ impl TrustRegion {
 pub(super) struct Step<'a> {
     region: &'a TrustRegion,
     progress: &'a Progress<'a>,
-    success: Option<&'a Success>,
     model: WarpedGp,
     /// The warped loss to beat.
     best: f64,
@@ -74,7 +73,8 @@ impl Step<'_> {
         let margin = if self.progress.is_among_last(CLOSING_STEPS) { -noise } else { noise_margin(noise) };
         let improvement = Scored::improvement(&self.model, self.best - margin - ambition);
         let Some(point) = self.peak(bounds, improvement)? else { return Ok(None) };
-        let score = Sum(improvement, self.success).scores(&Points::from_rows(point.len(), [&point])?)?[0];
+        let score = Sum(improvement, self.progress.success.as_ref())
+            .scores(&Points::from_rows(point.len(), [&point])?)?[0];
         Ok(Some((point, score.exp() * self.model.slope(f64::MIN))))
     }
 
@@ -86,7 +86,7 @@ impl Step<'_> {
     /// The point of least mean, if it promises more than every trial so far, with those under way.
     pub fn unclaimed_optimum(&self) -> Result<Option<Vec<f64>>> {
         let model = &self.region.model;
-        let utility = Sum(Scored::least_mean(model), self.success);
+        let utility = Sum(Scored::least_mean(model), self.progress.success.as_ref());
         let search = Search {
             pending: &Points::new(self.pending.dim()),
             ..self.search(&self.region.bounds, &utility)
@@ -106,11 +106,11 @@ impl Step<'_> {
         leads.extend(self.peak(&self.region.bounds, improvement)?);
         let search = self.search(&self.region.bounds, &improvement);
         let seed = self.progress.context.step_seed("knowledge");
-        knowledge::most_informative(&self.model, self.success, &search, leads, seed)
+        knowledge::most_informative(&self.model, self.progress.success.as_ref(), &search, leads, seed)
     }
 
     fn peak(&self, bounds: &Region, gain: Scored) -> Result<Option<Vec<f64>>> {
-        self.maximize(&self.search(bounds, &Sum(gain, self.success)))
+        self.maximize(&self.search(bounds, &Sum(gain, self.progress.success.as_ref())))
     }
 
     fn maximize(&self, search: &Search) -> Result<Option<Vec<f64>>> {

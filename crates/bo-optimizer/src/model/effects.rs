@@ -56,7 +56,7 @@ impl Model {
             units.push(&unit);
         }
         let members = &self.ensemble.members;
-        let worst = members[0].scale.apply(self.observations.losses.iter().copied().fold(f64::MIN, f64::max));
+        let worst = members[0].scale.apply(self.observations.range().1);
         let predict = |units: &Points| -> Result<Vec<f64>> {
             let mut sums = vec![0.0; units.len()];
             for gp in members.iter().step_by(members.len().div_ceil(MEMBERS)) {

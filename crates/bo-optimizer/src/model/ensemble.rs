@@ -40,8 +40,7 @@ impl Ensemble {
         for point in &settings.observations.features {
             ranges.iter_mut().zip(point).for_each(|(range, &x)| *range = (range.0.min(x), range.1.max(x)));
         }
-        let losses = settings.observations.losses.iter().copied();
-        let observed = (losses.clone().fold(f64::MAX, f64::min), losses.fold(f64::MIN, f64::max));
+        let observed = settings.observations.range();
         let is_trusted =
             accounts.iter().any(|account| account.probability > 0.5 && account.mode.explained() > TRUSTED);
         let levelling = if is_trusted { 0.0 } else { LEVELLING };

@@ -48,6 +48,13 @@ impl Observations {
         (0..self.len()).min_by(|&a, &b| self.losses[a].total_cmp(&self.losses[b]))
     }
 
+    /// The least and the worst loss.
+    pub fn range(&self) -> (f64, f64) {
+        self.losses
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(least, worst), &loss| (least.min(loss), worst.max(loss)))
+    }
+
     /// Their indices, best first.
     pub fn ranked(&self) -> Vec<usize> {
         sorted_by(0..self.len(), |i| self.losses[i])

@@ -40,11 +40,8 @@ impl Settings {
 
     /// At most `limit` of them, among which is the one with the best result.
     pub fn thinned(self, features: &Features, limit: usize) -> Self {
-        if self.groups.len() <= limit {
-            return self;
-        }
-        let best = &self.observations.features[self.observations.ranked()[0]];
-        self.select(&thinned(&self.features(), features, best, limit))
+        let Some(best) = self.observations.best().filter(|_| self.groups.len() > limit) else { return self };
+        self.select(&thinned(&self.features(), features, &self.observations.features[best], limit))
     }
 
     pub fn select(&self, groups: &[usize]) -> Self {

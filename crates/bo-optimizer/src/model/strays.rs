@@ -5,10 +5,12 @@
 
 use super::density::Mode;
 use super::observations::Observations;
+use super::residuals::Residual;
 use super::suspects;
 use crate::order::{quantile, sorted_by};
 use crate::scale::Scale;
 use crate::{History, Points, Posterior, Result, Space};
+use std::cell::LazyCell;
 use std::f64::consts::{PI, TAU};
 
 /// The share of results that are strays, before any is seen.
@@ -92,7 +94,9 @@ impl Jury<'_> {
         let others = &mode.density.settings.observations.losses;
         let suspects = self.observations(suspects);
         let predictions = gp.predict(&self.points(&suspects.trials)?)?;
-        let worst = others.iter().copied().fold(f64::MIN, f64::max);
+        let (_, worst) = mode.density.settings.observations.range();
+        // They take an inversion, and most suspects are cleared without them.
+        let residuals = LazyCell::new(|| mode.residuals());
         let mut verdicts = Verdicts::default();
         for (i, prediction) in predictions.into_iter().enumerate() {
             let loss = suspects.losses[i];
@@ -102,7 +106,7 @@ impl Jury<'_> {
             let variance = prediction.variance + gp.noise_variance + doubt * doubt;
             let as_result = -0.5 * (error * error / variance + (TAU * variance).ln()) - gp.slope(loss).ln();
             let is_odd = log_density_as_strays(&[loss], others) - as_result > least_odds;
-            if is_odd && self.is_borne_out(mode, all, suspects.trials[i], error)? {
+            if is_odd && self.is_borne_out(mode, &residuals, all, suspects.trials[i], error)? {
                 verdicts.borne_out += 1;
             } else if is_odd {
                 verdicts.strays.push(suspects.trials[i]);
@@ -119,7 +123,14 @@ impl Jury<'_> {
     }
 
     /// Whether a neighbour errs the same way, by much of `error`, as on a wall or a peak.
-    fn is_borne_out(self, mode: &Mode, all: &Observations, trial: usize, error: f64) -> Result<bool> {
+    fn is_borne_out(
+        self,
+        mode: &Mode,
+        residuals: &[Residual],
+        all: &Observations,
+        trial: usize,
+        error: f64,
+    ) -> Result<bool> {
         const NEIGHBOURS: usize = 2;
         const MUCH: f64 = 0.1;
         /// A neighbour counts only if it is at most this many times as far as the nearest.
@@ -134,7 +145,6 @@ impl Jury<'_> {
         let neighbours = all.select(&nearest);
 
         let seen = &mode.density.settings.observations.trials;
-        let residuals = mode.residuals();
         let means = mode.gp.means(&self.points(&neighbours.trials)?)?;
         let agrees = |i: usize| match seen.binary_search(&neighbours.trials[i]) {
             Ok(place) => residuals[place].error / error > MUCH && residuals[place].z > 2.0,

@@ -39,15 +39,13 @@ impl Success {
         results: &Observations,
         failures: &[usize],
     ) -> Result<Option<Self>> {
-        if failures.is_empty() || results.len() == 0 {
-            return Ok(None);
-        }
+        let Some(best) = results.best().filter(|_| !failures.is_empty()) else { return Ok(None) };
         let features = space.features();
         let mut trials: Vec<(usize, bool)> = results.trials.iter().map(|&trial| (trial, false)).collect();
         trials.extend(failures.iter().map(|&trial| (trial, true)));
         trials.sort_unstable();
         let points = features.of_all(trials.iter().map(|&(trial, _)| &*history.trials[trial].point));
-        let kept = thinned(&points, features, &results.features[results.ranked()[0]], LIMIT);
+        let kept = thinned(&points, features, &results.features[best], LIMIT);
         let has_failed: Vec<bool> = kept.iter().map(|&i| trials[i].1).collect();
         if has_failed.iter().all(|&failed| failed == has_failed[0]) {
             return Ok(None);
