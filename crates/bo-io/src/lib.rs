@@ -8,15 +8,13 @@ mod header;
 mod lookup_table;
 mod names;
 mod number;
-mod process;
 mod records;
 mod result_table;
 mod settings_table;
 mod space_file;
-mod tail;
 
 pub use cell::format_value;
-pub use command::{Command, CommandError, CommandObjective};
+pub use command::*;
 pub use error::{Error, Result};
 pub use experiment::Experiment;
 pub use lookup_table::LookupTable;
@@ -58,4 +56,9 @@ pub fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
 pub fn read_text(path: &std::path::Path) -> Result<String> {
     String::from_utf8(read_file(path)?)
         .map_err(|_| Error::file("it is not UTF-8 text: save it with that encoding").of(path))
+}
+
+/// Whether a file's content is a workbook, rather than text. An `.xlsx` file is a zip archive.
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
 }

@@ -1,9 +1,9 @@
 //! The command line.
 
+use crate::run;
 use clap::{Args, Parser, ValueEnum};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 /// Find the best settings for an experiment or a simulation in few runs.
 ///
@@ -75,35 +75,7 @@ Examples:
         append: bool,
     },
     /// Optimise the number that a command prints
-    #[command(after_help = "\
-The command is started with no shell, and {name} stands for a parameter's value. Its result is the last
-line that it prints. Rows that have no result are evaluated first. To resume, give the same command again.
-
-Examples:
-  bo run --budget 40 -- ./simulate --t {temperature} --solvent={solvent}
-  bo run --budget 200 --jobs 4 --timeout 10m -- python3 train.py {rate} {layers}")]
-    Run {
-        #[command(flatten)]
-        files: Files,
-        /// How many rows the data file should have in the end
-        #[arg(long, value_name = "B")]
-        budget: NonZeroUsize,
-        /// How many evaluations run side by side
-        #[arg(long, value_name = "J", default_value = "1")]
-        jobs: NonZeroUsize,
-        /// Count a longer evaluation as failed: seconds, or a time such as 90s, 10m or 2h
-        #[arg(long, value_name = "T", value_parser = duration)]
-        timeout: Option<Duration>,
-        /// After this many failures in a row, stop unless a setting that worked still does
-        #[arg(long, value_name = "N", default_value = "5")]
-        max_failures: NonZeroUsize,
-        /// First put back earlier runs' results that the data file has lost
-        #[arg(long)]
-        recover: bool,
-        /// The program and its arguments
-        #[arg(last = true, required = true)]
-        command: Vec<String>,
-    },
+    Run(run::Arguments),
     /// Print the best settings, and write a page of figures
     #[command(
         after_help = "Examples:\n  bo report\n  bo report --json\n  bo report --data bakes.csv --out bakes.html"
@@ -159,16 +131,4 @@ pub enum Method {
     Kdpp,
     /// Well-spread points, some with a close neighbour
     Clustered,
-}
-
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let units =
-        [("ms", 1e-3), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("d", 86_400.0), ("", 1.0)];
-    let seconds = units
-        .iter()
-        .find_map(|(unit, size)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size));
-    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or("write a time above zero, such as 90, 90s, 10m or 2h")
 }

@@ -2,13 +2,14 @@
 
 mod arguments;
 mod progress;
+mod run;
 
 use arguments::{Files, Method, Verb};
-use bo_cli::{Campaign, Command, Design, Ending, Error, Experiment, Replicate, Result, Run, Validation};
+use bo_cli::{Campaign, Design, Error, Experiment, Replicate, Result, Validation};
 use bo_core::Outcome;
 use bo_io::CommandError;
 use clap::Parser;
-use progress::{Progress, settings};
+#[cfg(unix)]
 use signal_hook::{consts, flag};
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -61,11 +62,7 @@ fn execute(verb: Verb) -> Result<Exit> {
         Verb::Suggest { files, count, budget, append } => {
             suggest(&campaign(files, budget)?, count.get(), append)
         }
-        Verb::Run { files, budget, jobs, timeout, max_failures, recover, command } => {
-            let plain = Run::new(Command::new(command).timeout(timeout));
-            let options = Run { jobs: jobs.get(), max_failures: max_failures.get(), recover, ..plain };
-            run(&campaign(files, Some(budget))?, &options)
-        }
+        Verb::Run(arguments) => run::execute(arguments),
         Verb::Report { files, out, json } => report(files, out, json),
         Verb::Predict { files, file } => predict(&campaign(files, None)?, &file),
     }
@@ -127,48 +124,6 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
         say(format_args!("Added {} to {data}.", counted(found, "row")));
     }
     Ok(Exit::Done)
-}
-
-fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
-    let signals = [consts::SIGINT, consts::SIGTERM].into_iter();
-    // `nohup` leaves no terminal on standard error, and its hang-ups must stay ignored.
-    #[cfg(unix)]
-    let signals = signals.chain(io::IsTerminal::is_terminal(&io::stderr()).then_some(consts::SIGHUP));
-    for signal in signals {
-        flag::register(signal, run.stop.clone()).expect("these signals can be handled");
-    }
-    let Experiment { objective, goal, space } = &campaign.experiment;
-    let unused = space.parameters().iter().filter(|parameter| !run.command.mentions(parameter));
-    let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
-    if let Some(stray) = run.command.stray_placeholder(space).filter(|_| !unused.is_empty()) {
-        return Err(bo_cli::Error::Setting(format!(
-            "the command has {stray}, which is no parameter, and lacks {}",
-            unused.join(", ")
-        )));
-    }
-    if !unused.is_empty() {
-        say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
-    }
-    let mut progress = Progress::new(campaign);
-    let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
-    let best = history.best(*goal);
-    if let Some((point, value)) = best {
-        say(format_args!(
-            "Best: {objective} = {} at {}",
-            bo_io::format_number(value),
-            settings(campaign, point)
-        ));
-    }
-    let (message, exit) = match (ending, best) {
-        (Ending::Interrupted, _) => ("Interrupted. The same command resumes the run.", Exit::Interrupted),
-        (_, None) => {
-            ("Error: every evaluation failed. Clear a row's result to have it tried again.", Exit::Command)
-        }
-        (Ending::Exhausted, _) => ("Every point of the space has been tried.", Exit::Done),
-        (Ending::Complete, _) => ("The budget is spent. A larger --budget goes on from here.", Exit::Done),
-    };
-    say(message);
-    Ok(exit)
 }
 
 fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {

@@ -1,6 +1,6 @@
 //! Runs a child in a process group of its own, and keeps the end of what it prints.
 
-use crate::tail::Tail;
+use super::tail::Tail;
 use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};

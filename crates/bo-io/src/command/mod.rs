@@ -1,10 +1,20 @@
+//! External programs as the source of results.
+
+mod objective;
+mod process;
+mod signals;
+mod tail;
+
+pub use objective::CommandObjective;
+pub use signals::stop_on_signals;
+
 use crate::error::quoted;
+use crate::format_value;
 use crate::names::trim;
 use crate::number::means_failure;
-use crate::process::{self, Ending};
-use crate::{Experiment, format_value};
 use anstream::adapter::strip_str;
-use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
+use bo_core::{Parameter, Seed, Space};
+use process::Ending;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -184,32 +194,4 @@ fn last_lines(text: &str) -> String {
     const LINES: usize = 20;
     let lines: Vec<_> = text.trim_end().lines().collect();
     lines[lines.len().saturating_sub(LINES)..].join("\n")
-}
-
-/// An experiment whose results come from a command.
-#[derive(Debug, Clone, PartialEq)]
-pub struct CommandObjective {
-    /// The space and the goal.
-    pub experiment: Experiment,
-    /// The program that evaluates a point.
-    pub command: Command,
-}
-
-impl Objective for CommandObjective {
-    fn space(&self) -> &Space {
-        &self.experiment.space
-    }
-
-    fn evaluate(&self, point: &[f64], seed: Seed) -> Result<f64, Failure> {
-        self.command.run(self.space(), point, seed, &AtomicBool::new(false)).map_err(|error| match &error {
-            CommandError::Failed { stderr, .. } if !stderr.is_empty() => {
-                Failure(format!("{error}:\n{stderr}"))
-            }
-            _ => Failure(error.to_string()),
-        })
-    }
-
-    fn goal(&self) -> Goal {
-        self.experiment.goal
-    }
 }

@@ -1,0 +1,95 @@
+//! `bo run`: its arguments, and how it ends.
+
+use crate::arguments::Files;
+use crate::progress::{Progress, settings};
+use crate::{Exit, campaign, say};
+use bo_cli::{Campaign, Command, Ending, Experiment, Result, Run};
+use clap::Args;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+#[derive(Args)]
+#[command(after_help = "\
+The command is started with no shell, and {name} stands for a parameter's value. Its result is the last
+line that it prints. Rows that have no result are evaluated first. To resume, give the same command again.
+
+Examples:
+  bo run --budget 40 -- ./simulate --t {temperature} --solvent={solvent}
+  bo run --budget 200 --jobs 4 --timeout 10m -- python3 train.py {rate} {layers}")]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    /// How many rows the data file should have in the end
+    #[arg(long, value_name = "B")]
+    budget: NonZeroUsize,
+    /// How many evaluations run side by side
+    #[arg(long, value_name = "J", default_value = "1")]
+    jobs: NonZeroUsize,
+    /// Count a longer evaluation as failed: seconds, or a time such as 90s, 10m or 2h
+    #[arg(long, value_name = "T", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// After this many failures in a row, stop unless a setting that worked still does
+    #[arg(long, value_name = "N", default_value = "5")]
+    max_failures: NonZeroUsize,
+    /// First put back earlier runs' results that the data file has lost
+    #[arg(long)]
+    recover: bool,
+    /// The program and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
+
+pub fn execute(arguments: Arguments) -> Result<Exit> {
+    let Arguments { files, budget, jobs, timeout, max_failures, recover, command } = arguments;
+    let plain = Run::new(Command::new(command).timeout(timeout));
+    let options = Run { jobs: jobs.get(), max_failures: max_failures.get(), recover, ..plain };
+    run(&campaign(files, Some(budget))?, &options)
+}
+
+fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
+    bo_io::stop_on_signals(&run.stop);
+    let Experiment { objective, goal, space } = &campaign.experiment;
+    let unused = space.parameters().iter().filter(|parameter| !run.command.mentions(parameter));
+    let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
+    if let Some(stray) = run.command.stray_placeholder(space).filter(|_| !unused.is_empty()) {
+        return Err(bo_cli::Error::Setting(format!(
+            "the command has {stray}, which is no parameter, and lacks {}",
+            unused.join(", ")
+        )));
+    }
+    if !unused.is_empty() {
+        say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
+    }
+    let mut progress = Progress::new(campaign);
+    let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
+    let best = history.best(*goal);
+    if let Some((point, value)) = best {
+        say(format_args!(
+            "Best: {objective} = {} at {}",
+            bo_io::format_number(value),
+            settings(campaign, point)
+        ));
+    }
+    let (message, exit) = match (ending, best) {
+        (Ending::Interrupted, _) => ("Interrupted. The same command resumes the run.", Exit::Interrupted),
+        (_, None) => {
+            ("Error: every evaluation failed. Clear a row's result to have it tried again.", Exit::Command)
+        }
+        (Ending::Exhausted, _) => ("Every point of the space has been tried.", Exit::Done),
+        (Ending::Complete, _) => ("The budget is spent. A larger --budget goes on from here.", Exit::Done),
+    };
+    say(message);
+    Ok(exit)
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units =
+        [("ms", 1e-3), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("d", 86_400.0), ("", 1.0)];
+    let seconds = units
+        .iter()
+        .find_map(|(unit, size)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * size));
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("write a time above zero, such as 90, 90s, 10m or 2h")
+}
