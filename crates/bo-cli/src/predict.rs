@@ -20,7 +20,7 @@ pub struct Predictions {
 impl Campaign {
     /// Predicts the result of each row of `file`, which has a column for each parameter.
     pub fn predict(&self, file: &Path) -> Result<Predictions> {
-        let asked = SettingsTable::read(file, &self.experiment)?;
+        let asked = SettingsTable::read(file, None, &self.experiment)?;
         let results = ResultTable::read(&self.data, &self.experiment)?;
         if !Analysis::has_enough(results.history()) {
             return Err(Error::TooFewResults);

@@ -1,5 +1,6 @@
 //! One parameter's map between its own units and [0, 1].
 
+use crate::features::is_log_spaced;
 use crate::{Domain, Parameter};
 use std::collections::HashSet;
 
@@ -89,20 +90,22 @@ impl Axis {
         }
     }
 
-    /// Numbers outside a range map outside [0, 1], so that they can still inform a model.
+    /// Numbers outside a range map outside [0, 1], and unlisted ones between the listed, so that they can still
+    /// inform a model.
     pub fn encode(&self, value: f64) -> Result<f64, &'static str> {
-        match self {
-            _ if !value.is_finite() => Err("it is not a finite number"),
-            Self::Continuous(interval) | Self::Stepped(interval, _) => match interval.encode(value) {
-                _ if interval.log && value <= 0.0 => Err("a log scale needs a value above 0"),
-                unit if unit.is_finite() => Ok(unit),
-                _ => Err("it is too far outside the range"),
+        /// Where a control at zero lies on a log scale: apart from the least dose, but near enough to say
+        /// something about it.
+        const CONTROL: f64 = -0.25;
+        let unit = match self {
+            _ if !value.is_finite() => return Err("it is not a finite number"),
+            Self::Continuous(interval) | Self::Stepped(interval, _) => match value {
+                0.0 if interval.log => CONTROL,
+                ..0.0 if interval.log => return Err("a log scale has no values below 0"),
+                _ => interval.encode(value),
             },
-            Self::Listed(values) => values
-                .binary_search_by(|listed| listed.total_cmp(&(value + 0.0)))
-                .map(|i| self.level(i as u64))
-                .map_err(|_| "it is not among the listed values"),
-        }
+            Self::Listed(values) => (position(values, value + 0.0) + 0.5) / values.len() as f64,
+        };
+        if unit.is_finite() { Ok(unit) } else { Err("it is too far outside the range") }
     }
 
     pub fn decode(&self, unit: f64) -> f64 {
@@ -121,6 +124,23 @@ impl Axis {
             Self::Listed(values) => self.level(cell(unit, values.len()) as u64),
         }
     }
+}
+
+/// The index of `value` among sorted `values`, with a fraction if it is not listed.
+pub(crate) fn position(values: &[f64], value: f64) -> f64 {
+    let above = match values.binary_search_by(|listed| listed.total_cmp(&value)) {
+        Ok(i) => return i as f64,
+        Err(_) if values.len() == 1 => return (value - values[0]) / values[0].abs().max(value.abs()),
+        Err(i) => i.clamp(1, values.len() - 1),
+    };
+    let (low, high) = (values[above - 1], values[above]);
+    let beyond = match value {
+        _ if low <= 0.0 || !is_log_spaced(values) => (value - low) / (high - low),
+        // As in a list that has it, a control at zero lies one gap below the least dose.
+        ..=0.0 => value / low - 1.0,
+        _ => (value / low).ln() / (high / low).ln(),
+    };
+    (above - 1) as f64 + beyond
 }
 
 /// Unlike `clamp`, this also turns NaN into a number.

@@ -108,24 +108,12 @@ impl Features {
 impl Map {
     /// Spaces sorted `values` on the scale where their gaps are most even.
     fn evenest(values: &[f64]) -> Self {
-        if values.len() < 3 {
-            return Self::Identity;
-        }
-        let mut scales = vec![places(values)];
-        if values[0] >= 0.0 {
-            let mut logs: Vec<f64> = values.iter().map(|value| value.ln()).collect();
-            // A control at zero lies one gap below the least dose.
-            logs[0] = if values[0] == 0.0 { 2.0 * logs[1] - logs[2] } else { logs[0] };
-            scales.push(places(&logs));
-        }
-        let unevenness = |places: &Vec<f64>| -> f64 {
-            let count = places.len() as f64;
-            places.windows(2).map(|pair| ((pair[1] - pair[0]) * count - 1.0).powi(2)).sum()
-        };
-        let usable = scales.into_iter().filter(|places| unevenness(places).is_finite());
-        match usable.min_by(|a, b| unevenness(a).total_cmp(&unevenness(b))) {
-            Some(places) if unevenness(&places) > 1e-12 => Self::Spaced(places),
-            _ => Self::Identity,
+        let places = if is_log_spaced(values) { log_places(values) } else { places(values) };
+        let unevenness = unevenness(&places);
+        if values.len() > 2 && unevenness.is_finite() && unevenness > 1e-12 {
+            Self::Spaced(places)
+        } else {
+            Self::Identity
         }
     }
 
@@ -156,6 +144,25 @@ impl Map {
             Self::Exponential(rate) => rate * self.at(unit),
         }
     }
+}
+
+/// Whether the gaps between sorted `values` are more even on a log scale.
+pub(crate) fn is_log_spaced(values: &[f64]) -> bool {
+    values.len() > 2 && values[0] >= 0.0 && unevenness(&log_places(values)) < unevenness(&places(values))
+}
+
+fn unevenness(places: &[f64]) -> f64 {
+    let count = places.len() as f64;
+    places.windows(2).map(|pair| ((pair[1] - pair[0]) * count - 1.0).powi(2)).sum()
+}
+
+fn log_places(values: &[f64]) -> Vec<f64> {
+    let mut logs: Vec<f64> = values.iter().map(|value| value.ln()).collect();
+    if values[0] == 0.0 {
+        // A control at zero lies one gap below the least dose.
+        logs[0] = 2.0 * logs[1] - logs[2];
+    }
+    places(&logs)
 }
 
 /// Sorted values, stretched so that the first and the last lie at the centres of their cells.

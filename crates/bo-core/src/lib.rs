@@ -2,6 +2,7 @@
 
 mod axis;
 mod constraint;
+mod digits;
 mod error;
 mod features;
 mod history;
@@ -14,6 +15,7 @@ mod seed;
 mod space;
 
 pub use constraint::Constraint;
+pub use digits::last_digit;
 pub use error::{Error, Result};
 pub use features::Features;
 pub use history::{History, Outcome, Trial};

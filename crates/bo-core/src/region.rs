@@ -14,7 +14,7 @@ mod variable;
 mod walk;
 
 use crate::axis::Axis;
-use crate::{Constraint, Error, Parameter, Points, Result, Rng, Seed, squared_distance};
+use crate::{Constraint, Error, Parameter, Points, Result, Rng, Seed, last_digit, squared_distance};
 use rand::RngExt;
 use search::Ending;
 use system::System;
@@ -100,13 +100,24 @@ impl Region {
         self.system.holds(&self.system.decode(&self.gather(unit)))
     }
 
-    /// Whether a point in the user's units meets the constraints to the six digits that a spreadsheet shows.
+    /// Whether a point in the user's units may have met the constraints before it was rounded, as 33.33 three times.
     pub fn admits(&self, point: &[f64]) -> bool {
         let own = self.gather(point);
         self.system.rows.iter().all(|row| {
-            let terms = || self.system.terms(row).iter().map(|term| term.coefficient * own[term.variable]);
-            let slack = 1e-6 * terms().map(f64::abs).sum::<f64>();
-            (row.low - slack..=row.high + slack).contains(&terms().sum())
+            let terms = self.system.terms(row);
+            let parts = || terms.iter().map(|term| term.coefficient * own[term.variable]);
+            let sum: f64 = parts().sum();
+            let size: f64 = parts().map(f64::abs).sum();
+            let is_within = |slack: f64| (row.low - slack..=row.high + slack).contains(&sum);
+            if is_within(1e-6 * size) {
+                return true;
+            }
+            // A column shows all its numbers to one precision, so 50 beside 16.67 stands for 50.00.
+            let digit = terms.iter().map(|term| last_digit(own[term.variable])).fold(1.0, f64::min);
+            let rounding: f64 = terms.iter().map(|term| 0.5 * digit * term.coefficient.abs()).sum();
+            // An equality often has no short decimals, as with thirds. A limit can be kept with room to spare.
+            let most = if row.low == row.high { 0.015 } else { 2e-4 };
+            is_within(rounding.min(most * size))
         })
     }
 

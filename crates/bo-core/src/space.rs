@@ -1,6 +1,6 @@
 mod definition;
 
-use crate::axis::Axis;
+use crate::axis::{Axis, position};
 use crate::region::Region;
 use crate::{
     Constraint, Domain, Error, Features, Parameter, PointSet, Points, Result, Rng, squared_distance,
@@ -145,16 +145,18 @@ impl Space {
         self.table.is_none() && self.regions.is_empty()
     }
 
-    /// Maps a point to the unit cube. Numbers outside their range land outside the cube.
+    /// Maps a point to the unit cube. Numbers outside their range land outside the cube, and unlisted ones between
+    /// their neighbours.
     pub fn encode(&self, point: &[f64]) -> Result<Vec<f64>> {
         Error::check_dimension(self.dim(), point.len())?;
         let coordinates =
             self.axes.iter().zip(&self.parameters).zip(point).map(|((axis, parameter), &value)| {
-                axis.encode(value).map_err(|reason| Error::Value {
-                    name: parameter.name.clone(),
-                    value,
-                    reason,
-                })
+                let is_unlisted = |count| value.fract() != 0.0 || !(0.0..count as f64).contains(&value);
+                let unit = match axis.count().filter(|_| parameter.is_categorical()) {
+                    Some(count) if is_unlisted(count) => Err("it is not among the listed values"),
+                    _ => axis.encode(value),
+                };
+                unit.map_err(|reason| Error::Value { name: parameter.name.clone(), value, reason })
             });
         coordinates.collect()
     }
@@ -185,14 +187,19 @@ impl Space {
     }
 
     /// Whether a point in the user's units keeps to the bounds and constraints, as a run that was really made
-    /// does: it may lie between steps, and miss a constraint by a millionth.
+    /// does: it may lie between steps, a little beyond a list, and miss a constraint by the rounding of its digits.
     pub fn admits(&self, point: &[f64]) -> bool {
-        let is_in_bounds = |(parameter, value): (&Parameter, &f64)| match parameter.domain {
-            Domain::Range { low, high, .. } => (low..=high).contains(value),
+        /// How far beyond the end of a list a number may lie, as a share of the last gap.
+        const BEYOND: f64 = 0.1;
+        let is_in_bounds = |(j, &value): (usize, &f64)| match (&self.parameters[j].domain, &self.axes[j]) {
+            (&Domain::Range { low, high, .. }, _) => (low..=high).contains(&value),
+            (_, Axis::Listed(values)) => {
+                (-BEYOND..=values.len() as f64 - 1.0 + BEYOND).contains(&position(values, value + 0.0))
+            }
             _ => true,
         };
         point.len() == self.dim()
-            && self.parameters.iter().zip(point).all(is_in_bounds)
+            && point.iter().enumerate().all(is_in_bounds)
             && self.regions.iter().all(|region| region.admits(point))
     }
 

@@ -274,3 +274,22 @@ fn inequalities_hold_in_floating_point_in_either_order() {
         assert!((point.iter().sum::<f64>() - 1.0).abs() < 5e-16, "{point:?}");
     }
 }
+
+#[test]
+fn rounded_shares_are_admitted_and_wrong_ones_are_not() {
+    let names = ["a", "b", "c"];
+    let space = |limit: Constraint| {
+        let parts = names.map(|name| Parameter::real(name, 0.0, 100.0));
+        Space::new(parts.into()).unwrap().constrained(vec![limit]).unwrap()
+    };
+    let sum = Constraint::sum(names.map(|name| (name, 1.0)));
+    let mixture = space(sum.clone().equals(100.0));
+    for shares in [[33.33; 3], [33.3; 3], [33.0; 3], [66.67, 16.67, 16.67]] {
+        assert!(mixture.admits(&shares), "{shares:?}");
+    }
+    for shares in [[33.31; 3], [50.0, 25.0, 24.5], [50.0, 20.0, 20.0]] {
+        assert!(!mixture.admits(&shares), "{shares:?}");
+    }
+    let limited = space(sum.at_most(100.0));
+    assert!(limited.admits(&[66.67, 16.67, 16.67]) && !limited.admits(&[50.0, 25.0, 26.0]));
+}

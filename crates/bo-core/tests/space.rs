@@ -92,3 +92,17 @@ fn listed_rows_must_suit_their_parameters() {
     assert_eq!(space([1.0, 3.0]).unwrap().enumerate(6).unwrap().len(), 2);
     assert!([[2.0, 1.0], [1.0, 1.5], [1.0, 4.0]].into_iter().all(|row| space(row).is_err()));
 }
+
+#[test]
+fn settings_as_they_really_were_have_a_place() {
+    let doses = Parameter::levels("dose", [1.0, 10.0, 100.0]);
+    let space = Space::new(vec![Parameter::levels("t", [20.0, 40.0, 60.0, 80.0]), doses]).unwrap();
+    let unit = space.encode(&[59.5, 10f64.sqrt()]).unwrap();
+    assert!((unit[0] - 2.475 / 4.0).abs() < 1e-12 && (unit[1] - 1.0 / 3.0).abs() < 1e-12, "{unit:?}");
+    assert!(!space.contains(&unit));
+    assert!(space.admits(&[80.5, 1.0]) && !space.admits(&[600.0, 1.0]) && !space.admits(&[20.0, 0.0]));
+
+    let additive = Space::new(vec![Parameter::real("x", 0.01, 10.0).log()]).unwrap();
+    assert!((-1.0..0.0).contains(&additive.encode(&[0.0]).unwrap()[0]));
+    assert!(additive.encode(&[-1.0]).is_err());
+}

@@ -1,10 +1,10 @@
 //! One cell's text and the value that it stands for.
 
 use crate::error::listed;
-use crate::header::encoding_hint;
 use crate::names::Names;
-use crate::number::{Notation, Reading, format_decimal, format_number, means_failure};
-use bo_core::{Domain, Outcome, Parameter};
+use crate::number::{Reading, format_decimal, means_failure};
+use crate::sheet::{Cell, Content, Value, encoding_hint};
+use bo_core::{Domain, Outcome, Parameter, last_digit};
 
 /// A value as text: a choice's label, a stepped number at its step's precision, any other number in full.
 pub fn format_value(parameter: &Parameter, value: f64) -> String {
@@ -37,9 +37,10 @@ impl<'a> Column<'a> {
     }
 
     /// A label is settled at once. A number may have to wait for the file's notation.
-    pub fn reading(&self, text: &str) -> Result<Reading, String> {
+    pub fn reading(&self, cell: &Cell) -> Result<Reading, String> {
+        let text = &*cell.text;
         let Domain::Choice(labels) = &self.parameter.domain else {
-            return Reading::of(text).ok_or_else(|| "is not a number".into());
+            return cell.reading().ok_or_else(|| cell.fault_or("is not a number"));
         };
         // A spreadsheet respells labels that look like numbers.
         let as_number = || {
@@ -49,7 +50,7 @@ impl<'a> Column<'a> {
         };
         match self.labels.find(text).or_else(as_number) {
             Some(index) => Ok(Reading::Plain(index as f64)),
-            None => Err(format!("is not one of {}{}", listed(labels), encoding_hint(text))),
+            None => Err(cell.fault_or(format!("is not one of {}{}", listed(labels), encoding_hint(text)))),
         }
     }
 
@@ -65,34 +66,51 @@ impl<'a> Column<'a> {
         }
     }
 
-    pub fn value(&self, reading: Reading, notation: Notation) -> Result<f64, String> {
-        let value = notation.value(reading)?;
-        let Domain::Levels(levels) = &self.parameter.domain else { return Ok(value) };
+    /// The listed number that a spreadsheet has rounded to `value`, or else `value`: what the run really had.
+    pub fn meant(&self, value: f64) -> f64 {
+        /// Two significant digits are at most this far off. A coarser number is taken at its word.
+        const MOST_ERROR: f64 = 0.05;
+        let Domain::Levels(levels) = &self.parameter.domain else { return value };
+        if levels.contains(&value) {
+            return value;
+        }
         // Spreadsheets keep 15 digits, and formulas leave errors in the last of them.
-        let is_near = |level: &&f64| (*level - value).abs() <= 1e-14 * level.abs();
-        let level = levels.iter().find(|&&level| level == value).or_else(|| levels.iter().find(is_near));
-        level
-            .copied()
-            .ok_or_else(|| format!("is not one of {}", listed(levels.iter().map(|&x| format_number(x)))))
+        let slack = (0.5 * last_digit(value)).min(MOST_ERROR * value.abs()) + 1e-14 * value.abs();
+        let mut near = levels.iter().filter(|&level| (level - value).abs() <= slack);
+        match (near.next(), near.next()) {
+            (Some(&level), None) => level,
+            _ => value,
+        }
     }
 }
 
 /// A result cell's number, which is NaN for a failure, or `None` while it is under way.
-pub(crate) fn result_reading(text: &str) -> Result<Option<Reading>, String> {
-    match Reading::of(text) {
-        None if text.is_empty() => Ok(None),
-        None if means_failure(text) => Ok(Some(Reading::Plain(f64::NAN))),
-        None => {
-            Err("is not a result: write a plain number, `failed`, or nothing while it is under way".into())
+pub(crate) fn result_reading(cell: &Cell) -> Result<Option<Reading>, String> {
+    match cell.reading() {
+        None if cell.is_empty() => Ok(None),
+        None if cell.content == Content::Text && means_failure(&cell.text) => {
+            Ok(Some(Reading::Plain(f64::NAN)))
         }
+        None => Err(cell
+            .fault_or("is not a result: write a plain number, `failed`, or nothing while it is under way")),
         reading => Ok(reading),
     }
 }
 
-pub(crate) fn format_outcome(outcome: &Outcome) -> String {
-    match outcome.value() {
-        Some(value) => format_decimal(value),
-        None if *outcome == Outcome::Pending => String::new(),
-        None => "failed".into(),
-    }
+pub(crate) fn setting_value(parameter: &Parameter, value: f64) -> Value {
+    let text = format_value(parameter, value);
+    if parameter.is_categorical() { Value::Text(text) } else { Value::Number(text) }
+}
+
+/// What goes into each of a row's result cells.
+pub(crate) fn outcome_values(outcome: &Outcome) -> impl Iterator<Item = Value> {
+    (0..).map(move |i| match outcome {
+        Outcome::Pending => Value::Empty,
+        Outcome::Failed => Value::Text("failed".into()),
+        Outcome::Measured(values) => match values.get(i) {
+            Some(&Some(value)) if value.is_finite() => Value::Number(format_decimal(value)),
+            Some(Some(_)) => Value::Text("failed".into()),
+            _ => Value::Empty,
+        },
+    })
 }

@@ -1,3 +1,4 @@
+use crate::sheet::View;
 use std::path::{Path, PathBuf};
 
 /// Why a file cannot be used.
@@ -13,14 +14,24 @@ pub enum Error {
         source: std::io::Error,
     },
     /// Its content is at fault.
-    #[error("{}{reason}", place(path.as_deref(), *line))]
+    #[error("{}{reason}", place(path.as_deref(), sheet.as_deref(), *line))]
     Content {
         /// The file, unless the text came from memory.
         path: Option<PathBuf>,
+        /// The sheet, in a workbook.
+        sheet: Option<String>,
         /// The line, counted from 1, unless the fault is in the file as a whole.
         line: Option<usize>,
         /// What is wrong, and how to mend it.
         reason: String,
+    },
+    /// Several of a workbook's sheets could be meant.
+    #[error("{}the sheets {} all have the columns that are needed", place(path.as_deref(), None, None), listed(sheets))]
+    SeveralSheets {
+        /// The file, unless the workbook came from memory.
+        path: Option<PathBuf>,
+        /// Their names.
+        sheets: Vec<String>,
     },
 }
 
@@ -29,11 +40,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn file(reason: impl Into<String>) -> Self {
-        Self::Content { path: None, line: None, reason: reason.into() }
+        Self::Content { path: None, sheet: None, line: None, reason: reason.into() }
     }
 
     pub(crate) fn line(line: usize, reason: impl Into<String>) -> Self {
-        Self::Content { path: None, line: Some(line), reason: reason.into() }
+        Self::Content { path: None, sheet: None, line: Some(line), reason: reason.into() }
     }
 
     pub(crate) fn cell(line: usize, column: &str, text: &str, reason: &str) -> Self {
@@ -41,23 +52,36 @@ impl Error {
         Self::line(line, format!("in column {}, {cell} {reason}", quoted(column)))
     }
 
+    pub(crate) fn several_sheets(views: impl Iterator<Item = View>) -> Self {
+        let name = |view| if let View::Worksheet(name) = view { Some(name) } else { None };
+        Self::SeveralSheets { path: None, sheets: views.filter_map(name).collect() }
+    }
+
+    pub(crate) fn in_sheet(mut self, name: &str) -> Self {
+        if let Self::Content { sheet, .. } = &mut self {
+            *sheet = Some(name.into());
+        }
+        self
+    }
+
     /// Names the file from which the faulty text came.
     #[must_use]
     pub fn of(mut self, file: &Path) -> Self {
-        if let Self::Content { path, .. } = &mut self {
+        if let Self::Content { path, .. } | Self::SeveralSheets { path, .. } = &mut self {
             *path = Some(file.into());
         }
         self
     }
 }
 
-fn place(path: Option<&Path>, line: Option<usize>) -> String {
-    match (path, line) {
-        (Some(path), Some(line)) => format!("{}, line {line}: ", path.display()),
-        (Some(path), None) => format!("{}: ", path.display()),
-        (None, Some(line)) => format!("line {line}: "),
-        (None, None) => String::new(),
-    }
+fn place(path: Option<&Path>, sheet: Option<&str>, line: Option<usize>) -> String {
+    let parts = [
+        path.map(|path| path.display().to_string()),
+        sheet.map(|sheet| format!("sheet {}", quoted(sheet))),
+        line.map(|line| format!("line {line}")),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { String::new() } else { parts.join(", ") + ": " }
 }
 
 /// A user's text for a message: short, with invisible characters spelled out.

@@ -29,6 +29,11 @@ impl Experiment {
         Outputs::single(&self.objective, self.goal)
     }
 
+    /// What a table calls each of the [`columns`](Self::columns).
+    pub fn headings(&self) -> Vec<&str> {
+        self.columns().collect()
+    }
+
     /// The parameters' names, then the objective's.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.space

@@ -4,13 +4,12 @@ mod cell;
 mod command;
 mod error;
 mod experiment;
-mod header;
 mod lookup_table;
 mod names;
 mod number;
-mod records;
 mod result_table;
 mod settings_table;
+mod sheet;
 mod space_file;
 
 pub use cell::format_value;
@@ -22,6 +21,7 @@ pub use names::spreadsheet_text;
 pub use number::format_number;
 pub use result_table::ResultTable;
 pub use settings_table::SettingsTable;
+pub use sheet::is_workbook;
 
 pub use bo_core::{Goal, History, Objective, Outcome, Points, Seed, Space};
 
@@ -56,9 +56,4 @@ pub fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
 pub fn read_text(path: &std::path::Path) -> Result<String> {
     String::from_utf8(read_file(path)?)
         .map_err(|_| Error::file("it is not UTF-8 text: save it with that encoding").of(path))
-}
-
-/// Whether a file's content is a workbook, rather than text. An `.xlsx` file is a zip archive.
-pub fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04")
 }

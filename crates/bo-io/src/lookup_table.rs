@@ -2,10 +2,9 @@ mod layout;
 
 use crate::cell::result_reading;
 use crate::error::{listed, quoted};
-use crate::header::{matching_columns, single_columns};
 use crate::names::{Names, folded};
 use crate::number::{Evidence, Notation, Reading};
-use crate::records::{Record, Records};
+use crate::sheet::{Book, Cell, Content, Record, View, matching_columns, single_columns};
 use crate::{Error, Result};
 use bo_core::Parameter;
 use layout::Kind;
@@ -23,13 +22,44 @@ pub struct LookupTable<'a> {
     rows: Vec<Record<'a>>,
     is_numeric: Vec<bool>,
     notation: Notation,
+    view: View,
 }
 
 impl<'a> LookupTable<'a> {
-    /// Reads text of two or more columns, separated by tabs, semicolons, commas or spaces.
+    /// Reads a workbook, or text of two or more columns, separated by tabs, semicolons, commas or spaces.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let separator = layout::separator(bytes)?;
-        let mut headings = Records::new(bytes, separator).collect::<Result<Vec<_>>>()?;
+        Self::find(bytes, None, &[])
+    }
+
+    /// As [`parse`](Self::parse). In a workbook it reads the named `sheet`, or else the one that has a table with
+    /// these `columns`.
+    pub fn find(bytes: &'a [u8], sheet: Option<&str>, columns: &[&str]) -> Result<Self> {
+        let mut book = Book::open(bytes)?;
+        let views = book.views(sheet)?;
+        if let Book::Text(_) = book {
+            return Self::new(&mut book, View::Delimited(layout::separator(bytes)?));
+        }
+        let mut tables = Vec::new();
+        let mut fault = layout::no_numbers();
+        for view in views {
+            let table = Self::new(&mut book, view)?;
+            if !table.rows.iter().any(layout::has_number) {
+                continue;
+            }
+            match columns.iter().find_map(|name| table.column(name).err()) {
+                Some(error) => fault = error,
+                None => tables.push(table),
+            }
+        }
+        if tables.len() > 1 {
+            return Err(Error::several_sheets(tables.into_iter().map(|table| table.view)));
+        }
+        tables.pop().ok_or(fault)
+    }
+
+    fn new(book: &mut Book<'a>, view: View) -> Result<Self> {
+        let rows = book.rows(&view)?.filter(|row| !row.as_ref().is_ok_and(|row| row.width() == 0));
+        let mut headings = rows.collect::<Result<Vec<_>>>().map_err(|error| view.place(error))?;
         let rows = headings.split_off(layout::first_data_row(&headings));
         let width = rows.iter().map(Record::width).max().unwrap_or(0);
         headings.retain(|row| row.width() >= width);
@@ -38,14 +68,16 @@ impl<'a> LookupTable<'a> {
 
         let mut evidence = Evidence::default();
         for row in &rows {
-            if is_numeric[..width].iter().skip(row.cells.len()).any(|&numeric| numeric) {
+            let is_short = is_numeric[..width].iter().skip(row.cells.len()).any(|&numeric| numeric);
+            // A workbook leaves out every empty cell, and none can slip into another column.
+            if is_short && matches!(view, View::Delimited(_)) {
                 let reason = format!("the row has {} cells where others have {width}", row.cells.len());
                 return Err(Error::line(row.line, reason));
             }
-            let numbers = row.texts().zip(&is_numeric).filter(|(_, numeric)| **numeric);
-            numbers.filter_map(|(text, _)| Reading::of(text)).for_each(|x| evidence.add(x, |_| false));
+            let numbers = row.cells.iter().zip(&is_numeric).filter(|(_, numeric)| **numeric);
+            numbers.filter_map(|(cell, _)| cell.reading()).for_each(|x| evidence.add(x, |_| false));
         }
-        Ok(Self { headings, rows, is_numeric, notation: evidence.notation(separator) })
+        Ok(Self { headings, rows, is_numeric, notation: evidence.notation(view.separator()), view })
     }
 
     /// The number of columns.
@@ -63,7 +95,7 @@ impl<'a> LookupTable<'a> {
             }
         }
         let name = quoted(name);
-        Err(match self.header() {
+        Err(self.view.place(match self.header() {
             Some(header) => {
                 let present = listed(header.texts().filter(|text| !text.is_empty()));
                 Error::line(header.line, format!("the header has no column {name}; it has {present}"))
@@ -72,14 +104,16 @@ impl<'a> LookupTable<'a> {
                 "there is no header to find {name} in: give a number from 1 to {}",
                 self.width()
             )),
-        })
+        }))
     }
 
     /// Each row's result in a column. An empty cell, `failed` or a spreadsheet's error value is NaN.
     pub fn results(&self, column: usize) -> Result<Vec<f64>> {
-        self.cells(column, |text| match result_reading(text).map_err(|_| "is not a number")? {
-            Some(reading) => self.notation.value(reading),
-            None => Ok(f64::NAN),
+        self.cells(column, |cell| {
+            match result_reading(cell).map_err(|_| cell.fault_or("is not a number"))? {
+                Some(reading) => self.notation.value(reading),
+                None => Ok(f64::NAN),
+            }
         })
     }
 
@@ -90,20 +124,23 @@ impl<'a> LookupTable<'a> {
         const UNSET: &str = "gives the parameter no value";
         let name = format!("column {}", column.saturating_add(1));
         if self.is_numeric.get(column) == Some(&true) {
-            let values = self.cells(column, |text| match Reading::of(text) {
-                _ if Kind::of(text) == Kind::Missing => Err(UNSET.into()),
+            let values = self.cells(column, |cell| match cell.reading() {
+                _ if Kind::of(&cell.text) == Kind::Missing => Err(UNSET.into()),
                 Some(Reading::Plain(x) | Reading::Marked { value: x, .. }) if x.is_infinite() => {
                     Err("is too large".into())
                 }
                 Some(reading) => self.notation.value(reading),
-                None => Err("is not a number, unlike the rest of the column".into()),
+                None => Err(cell.fault_or("is not a number, unlike the rest of the column")),
             })?;
             return Ok((Parameter::levels_among(name, values.iter().copied()), values));
         }
         let (mut labels, mut indices) = (Vec::new(), HashMap::new());
-        let values = self.cells(column, |text| {
-            if Kind::of(text) == Kind::Missing {
-                return Err(UNSET.into());
+        let values = self.cells(column, |cell| {
+            let text = &*cell.text;
+            if Kind::of(text) == Kind::Missing
+                || matches!(cell.content, Content::Date | Content::Uncalculated)
+            {
+                return Err(cell.fault_or(UNSET));
             }
             let index = *indices.entry(folded(text)).or_insert(labels.len());
             match labels.get(index) {
@@ -157,11 +194,11 @@ impl<'a> LookupTable<'a> {
         self.headings.iter().min_by_key(|row| Reverse(names(row)))
     }
 
-    fn cells(&self, column: usize, mut read: impl FnMut(&str) -> Result<f64, String>) -> Result<Vec<f64>> {
+    fn cells(&self, column: usize, mut read: impl FnMut(&Cell) -> Result<f64, String>) -> Result<Vec<f64>> {
         let name = self.name(column);
         let value = |row: &Record| {
-            read(row.text(column)).map_err(|reason| Error::cell(row.line, &name, row.text(column), &reason))
+            read(row.cell(column)).map_err(|reason| Error::cell(row.line, &name, row.text(column), &reason))
         };
-        self.rows.iter().map(value).collect()
+        self.rows.iter().map(value).collect::<Result<_>>().map_err(|error| self.view.place(error))
     }
 }

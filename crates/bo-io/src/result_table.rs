@@ -1,125 +1,115 @@
+mod faults;
+mod layout_checks;
 mod parse;
 
 pub(crate) use parse::Parsed;
 
-use crate::cell::{format_outcome, format_value};
+use crate::cell::{outcome_values, setting_value};
 use crate::error::quoted;
-use crate::names::spreadsheet_text;
-use crate::number::{Mark, Reading};
-use crate::records::{BYTE_ORDER_MARK, escaped};
+use crate::sheet::{BYTE_ORDER_MARK, Changes, Sheet, blank_workbook};
 use crate::{Error, Experiment, Result, read_file};
 use bo_core::{Domain, History, Outcome, Parameter, Points};
-use std::ops::Range;
 use std::path::Path;
 
-/// A user's table of trials, with the text that it was read from.
+/// A user's table of trials, with the delimited text or the `.xlsx` workbook that it was read from.
 ///
-/// Changes touch only the cell or row concerned, and follow the table's own separator, decimal mark, line
-/// ends and order of columns. Every other byte stays as it was.
+/// Changes touch only the cell or row concerned. In text they follow the table's own separator, decimal mark, line
+/// ends and order of columns.
 #[derive(Debug, Clone)]
 pub struct ResultTable {
-    bytes: Vec<u8>,
     parameters: Vec<Parameter>,
-    layout: Layout,
-    history: History,
-    places: Vec<Place>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Layout {
-    pub header: Range<usize>,
-    pub separator: u8,
-    mark: Mark,
-    line_end: &'static str,
-    pub width: usize,
-    /// The column of each parameter, then that of the result.
-    columns: Vec<usize>,
-}
-
-impl Layout {
-    /// Respells a number that was printed with a point, so that it cannot be read as thousands.
-    pub fn number(&self, text: String) -> String {
-        let is_doubtful =
-            self.separator != b',' && matches!(Reading::of(&text), Some(Reading::Doubtful { .. }));
-        self.mark.spell(if is_doubtful { text + "0" } else { text })
-    }
-
-    /// A terminal would print lines that end in a bare carriage return over each other.
-    pub fn printed_line_end(&self) -> &'static str {
-        if self.line_end == "\r\n" { "\r\n" } else { "\n" }
-    }
-}
-
-/// Where a trial stands in the text.
-#[derive(Debug, Clone)]
-pub(crate) struct Place {
-    pub line: usize,
-    pub start: usize,
-    result: Range<usize>,
-    /// The separators that a short row lacks before its result.
-    missing_separators: usize,
+    parsed: Parsed,
 }
 
 impl ResultTable {
     /// A comma-separated table that holds only its header.
     pub fn new(experiment: &Experiment) -> Self {
-        let names: Vec<_> = experiment.columns().map(|name| escaped(spreadsheet_text(name), b',')).collect();
-        let header = names.join(",");
-        let parameters = experiment.space.parameters().to_vec();
-        // Without this mark, Excel reads the file in the computer's own code page.
-        let start =
-            if header.is_ascii() && accented_label(&parameters).is_none() { &[] } else { BYTE_ORDER_MARK };
-        let layout = Layout {
-            header: start.len()..start.len() + header.len(),
-            separator: b',',
-            mark: Mark::Point,
-            line_end: "\n",
-            width: names.len(),
-            columns: (0..names.len()).collect(),
+        let has_accents = accented_label(experiment.space.parameters()).is_some();
+        let text = Sheet::blank_text(&experiment.headings(), has_accents);
+        Self::from_bytes(text, None, experiment).expect("a header of different names can be read")
+    }
+
+    /// A table that holds only its header, for a file of this name: a workbook if it ends in `.xlsx`.
+    pub fn for_file(path: &Path, sheet: Option<&str>, experiment: &Experiment) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let parameters = experiment.space.parameters();
+        let bytes = match extension.to_str() {
+            Some("xlsx") => {
+                let is_text = |column| parameters.get(column).is_some_and(Parameter::is_categorical);
+                blank_workbook(sheet_name(sheet)?, &experiment.headings(), is_text)
+            }
+            Some("xls" | "xlsm" | "xlsb" | "ods") => {
+                return Err(Error::file("a new data file is text, or a workbook that ends in .xlsx"));
+            }
+            _ => Self::new(experiment).as_bytes().into(),
         };
-        Self {
-            bytes: [start, header.as_bytes(), b"\n"].concat(),
-            parameters,
-            layout,
-            history: History::default(),
-            places: vec![],
-        }
+        Self::from_bytes(bytes, sheet, experiment)
     }
 
     /// Reads a file.
     pub fn read(path: impl AsRef<Path>, experiment: &Experiment) -> Result<Self> {
-        Self::parse(read_file(path.as_ref())?, experiment).map_err(|error| error.of(path.as_ref()))
+        Self::parse_file(path.as_ref(), read_file(path.as_ref())?, None, experiment)
+    }
+
+    /// Reads a workbook, or delimited UTF-8 text in which columns that the experiment does not name may hold any
+    /// bytes. Blank text is a table with no rows.
+    pub fn parse(bytes: impl Into<Vec<u8>>, experiment: &Experiment) -> Result<Self> {
+        let bytes = bytes.into();
+        if is_blank(&bytes) { Ok(Self::new(experiment)) } else { Self::from_bytes(bytes, None, experiment) }
+    }
+
+    /// As [`parse`](Self::parse), for the content of the file at `path`. A `sheet` must be named if several of a
+    /// workbook's have the experiment's columns.
+    pub fn parse_file(
+        path: &Path,
+        bytes: Vec<u8>,
+        sheet: Option<&str>,
+        experiment: &Experiment,
+    ) -> Result<Self> {
+        let table = match is_blank(&bytes) {
+            true => Self::for_file(path, sheet, experiment),
+            false => Self::from_bytes(bytes, sheet, experiment),
+        };
+        table.map_err(|error| error.of(path))
+    }
+
+    fn from_bytes(bytes: Vec<u8>, sheet: Option<&str>, experiment: &Experiment) -> Result<Self> {
+        let parsed = Parsed::new(bytes, sheet, &experiment.space, &experiment.headings())?;
+        Ok(Self { parameters: experiment.space.parameters().to_vec(), parsed })
     }
 
     /// The trials, in the order of their rows and in the user's units.
     pub fn history(&self) -> &History {
-        &self.history
+        &self.parsed.history
     }
 
-    /// The line, counted from 1, on which a trial's row starts.
+    /// The line, counted from 1, on which a trial's row starts. In a workbook it is the row's number.
     pub fn line(&self, trial: usize) -> Option<usize> {
-        self.places.get(trial).map(|place| place.line)
+        self.parsed.lines.get(trial).copied()
+    }
+
+    /// The line on which the next row would start.
+    pub fn next_line(&self) -> usize {
+        self.parsed.sheet.next_line()
     }
 
     /// The table as it would be saved.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        self.parsed.sheet.as_bytes()
     }
 
-    /// The table's header and a row for each point, ready to be pasted below its other rows.
+    /// The table's header and a row for each point, as text that is ready to be pasted below its other rows.
     pub fn format_rows(&self, points: &Points) -> Vec<u8> {
-        let line_end = self.layout.printed_line_end();
-        let mut text = [&self.bytes[self.layout.header.clone()], line_end.as_bytes()].concat();
-        for point in points {
-            text.extend((self.cells(point).join(&self.separators(1)) + line_end).bytes());
-        }
-        text
+        let mut sheet = self.parsed.sheet.clone();
+        let mut lines = vec![self.parsed.header_line];
+        lines.extend(points.iter().map(|point| sheet.append(self.cells(point))));
+        sheet.printed(lines)
     }
 
-    /// Fails if a new row could put UTF-8 beside text in another encoding.
+    /// Fails if a new row could put UTF-8 beside text in another encoding, or has no place in a workbook.
     pub fn check_encoding(&self) -> Result<()> {
-        match accented_label(&self.parameters).filter(|_| str::from_utf8(&self.bytes).is_err()) {
-            None => Ok(()),
+        match accented_label(&self.parameters).filter(|_| self.parsed.sheet.is_foreign_text()) {
+            None => self.parsed.sheet.check_room(),
             Some(label) => Err(Error::file(format!(
                 "it is not UTF-8 text, so {} cannot be added to it: save it as \"CSV UTF-8\"",
                 quoted(label)
@@ -127,57 +117,52 @@ impl ResultTable {
         }
     }
 
-    /// Adds a row at the end.
-    pub fn push(&mut self, point: &[f64], outcome: Outcome) {
-        if !self.bytes.ends_with(b"\n") && !self.bytes.ends_with(b"\r") {
-            self.bytes.extend(self.layout.line_end.bytes());
-        }
-        let (from, line) = self.places.last().map_or((0, 1), |last| (last.start, last.line));
-        let breaks = String::from_utf8_lossy(&self.bytes[from..]).replace("\r\n", "\n");
-        let line = line + breaks.matches(['\r', '\n']).count();
-        let (cells, row_start) = (self.cells(point), self.bytes.len());
-        let start = row_start + cells[..self.result_column()].iter().map(|c| c.len() + 1).sum::<usize>();
-        self.bytes.extend((cells.join(&self.separators(1)) + self.layout.line_end).bytes());
-        self.places.push(Place { line, start: row_start, result: start..start, missing_separators: 0 });
-        self.history.push(point.to_vec(), Outcome::Pending);
-        self.set_outcome(self.places.len() - 1, outcome);
+    /// Fails if a result would have to replace a formula.
+    pub fn check_new_results(&self) -> Result<()> {
+        let reason = "a formula waits where a command's result would go: clear the cell";
+        self.parsed.waiting_formula.map_or(Ok(()), |line| Err(Error::line(line, reason)))
     }
 
-    /// Rewrites one trial's result cell.
+    /// Adds a row at the end.
+    pub fn push(&mut self, point: &[f64], outcome: Outcome) {
+        let line = self.parsed.sheet.append(self.cells(point));
+        self.parsed.lines.push(line);
+        self.parsed.history.push(point.to_vec(), Outcome::Pending);
+        if outcome != Outcome::Pending {
+            self.set_outcome(self.parsed.lines.len() - 1, outcome);
+        }
+    }
+
+    /// Rewrites one trial's results.
     ///
     /// # Panics
     /// If there is no such trial.
     pub fn set_outcome(&mut self, trial: usize, outcome: Outcome) {
-        let Place { line, start, result: old, missing_separators } = self.places[trial].clone();
-        let cell = escaped(self.layout.number(format_outcome(&outcome)), self.layout.separator);
-        let text = self.separators(missing_separators) + &cell;
-        self.bytes.splice(old.clone(), text.bytes());
-        let end = old.start + text.len();
-        self.places[trial] = Place { line, start, result: end - cell.len()..end, missing_separators: 0 };
-        let moved = |offset: usize| offset + end - old.end;
-        for Place { start, result, .. } in &mut self.places[trial + 1..] {
-            (*start, *result) = (moved(*start), moved(result.start)..moved(result.end));
+        let Parsed { sheet, columns, lines, history, .. } = &mut self.parsed;
+        for (&column, value) in columns[self.parameters.len()..].iter().zip(outcome_values(&outcome)) {
+            sheet.set(lines[trial], column, value);
         }
-        self.history.trials[trial].outcome = outcome;
+        history.trials[trial].outcome = outcome;
     }
 
-    fn result_column(&self) -> usize {
-        self.layout.columns[self.parameters.len()]
+    fn cells(&self, point: &[f64]) -> Changes {
+        let values = self.parameters.iter().zip(point).map(|(parameter, &x)| setting_value(parameter, x));
+        self.parsed.columns.iter().copied().zip(values).collect()
     }
+}
 
-    fn separators(&self, count: usize) -> String {
-        char::from(self.layout.separator).to_string().repeat(count)
-    }
+fn is_blank(bytes: &[u8]) -> bool {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii().is_empty()
+}
 
-    fn cells(&self, point: &[f64]) -> Vec<String> {
-        let mut cells = vec![String::new(); self.layout.width];
-        for ((parameter, &value), &column) in self.parameters.iter().zip(point).zip(&self.layout.columns) {
-            let text = format_value(parameter, value);
-            let text =
-                if parameter.is_categorical() { spreadsheet_text(&text) } else { self.layout.number(text) };
-            cells[column] = escaped(text, self.layout.separator);
-        }
-        cells
+/// The name of a new sheet, if Excel allows it.
+fn sheet_name(wish: Option<&str>) -> Result<&str> {
+    let name = wish.unwrap_or("Runs").trim();
+    let is_barred = |c: char| c.is_control() || r"\/?*:[]'".contains(c);
+    if (1..=31).contains(&name.chars().count()) && !name.contains(is_barred) {
+        Ok(name)
+    } else {
+        Err(Error::file(r"a new sheet's name has 1 to 31 characters, and none of \ / ? * : [ ] '"))
     }
 }
 

@@ -48,11 +48,14 @@ fn objective(
     listed: Option<&[Column]>,
     goal: Goal,
 ) -> Result<(bo_testfns::Problem, String)> {
-    let table = LookupTable::parse(bytes)?;
+    let name = |column| if let &Column::Name(ref name) = column { Some(name.as_str()) } else { None };
+    let names: Vec<&str> = listed.into_iter().flatten().chain([value]).filter_map(name).collect();
+    let table = LookupTable::find(bytes, None, &names)?;
     let value = value.find(&table)?;
     let columns: Vec<usize> = match listed {
         Some(columns) => columns.iter().map(|column| column.find(&table)).collect::<Result<_>>()?,
-        None => (0..value).collect(),
+        // A table need not start in a sheet's first column.
+        None => (0..value).skip_while(|&column| table.texts(column).all(str::is_empty)).collect(),
     };
     if columns.is_empty() || columns.contains(&value) {
         return Err(Error::Invalid(
@@ -65,7 +68,7 @@ fn objective(
     let row = |i: usize| settings.iter().map(|column| column[i]).collect::<Vec<f64>>();
     let rows = Points::from_rows(columns.len(), (0..values.len()).map(row))?;
     if listed.is_none() {
-        check_default_columns(&table, value, &parameters, &rows)?;
+        check_default_columns(&table, &columns, value, &parameters, &rows)?;
     }
 
     let numbers: Vec<u8> =
@@ -80,6 +83,7 @@ fn objective(
 /// Refuses to take the columns before the `value`'s for the parameters, where that would change the problem.
 fn check_default_columns(
     table: &LookupTable,
+    columns: &[usize],
     value: usize,
     parameters: &[Parameter],
     rows: &Points,
@@ -99,7 +103,7 @@ fn check_default_columns(
         Domain::Range { .. } => false,
     };
     if let Some(column) = parameters.iter().position(names_rows).filter(|_| parameters.len() > 1) {
-        return refusal(column, "differs in every row, and may only name them");
+        return refusal(columns[column], "differs in every row, and may only name them");
     }
     let parts_repeats = |&column: &usize| {
         let mut first_texts = HashMap::new();

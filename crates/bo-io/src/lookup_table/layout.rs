@@ -1,7 +1,7 @@
 //! Finds a table's separator and its first row of data from where its numbers stand.
 
 use crate::number::{Reading, is_number_like, means_failure};
-use crate::records::{Record, Records};
+use crate::sheet::{Record, Records};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ impl Kind {
     }
 }
 
-fn has_number(row: &Record) -> bool {
+pub(super) fn has_number(row: &Record) -> bool {
     row.width() > 1 && row.texts().any(|text| Kind::of(text) == Kind::Number)
 }
 
@@ -33,9 +33,12 @@ pub(super) fn separator(bytes: &[u8]) -> Result<u8> {
         (separator, Records::new(bytes, separator).take(200).map_while(Result::ok).filter(has_number).count())
     });
     let most = counts.iter().map(|&(_, count)| count).max().unwrap_or(0);
-    let (separator, _) = (counts.into_iter().find(|&(_, count)| 2 * count > most))
-        .ok_or_else(|| Error::file("it has no row of two or more cells with a number among them"))?;
+    let (separator, _) = (counts.into_iter().find(|&(_, count)| 2 * count > most)).ok_or_else(no_numbers)?;
     Ok(separator)
+}
+
+pub(super) fn no_numbers() -> Error {
+    Error::file("it has no row of two or more cells with a number among them")
 }
 
 /// Whether each column holds numbers, and no more text than numbers. Rows without a number do not count.

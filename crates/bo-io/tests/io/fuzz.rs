@@ -2,6 +2,7 @@
 //! For a longer search, set `PROPTEST_CASES`.
 
 use crate::result_table::CLEAN;
+use crate::workbook::{SHEET, notebook_parts, notebook_with, parts};
 use crate::{CONSTRAINT, SPACE, experiment};
 use bo_core::{Outcome, Seed};
 use bo_io::{Experiment, LookupTable, ResultTable};
@@ -33,6 +34,25 @@ fn tables() -> Vec<String> {
     vec![CLEAN.into(), CLEAN.replace(',', ";").replace('.', ","), noted.into(), noted.replace(',', "\t")]
 }
 
+fn check_changes(bytes: Vec<u8>) {
+    let experiment = experiment();
+    let Ok(mut table) = ResultTable::parse(bytes, &experiment) else { return };
+    table.push(&[1.125, 2.0, 0.5], Outcome::Pending);
+    table.push(&[1.0, 0.0, 16.0], Outcome::Failed);
+    for trial in 0..table.history().len() - 1 {
+        if table.history().trials[trial].outcome == Outcome::Pending {
+            table.set_outcome(trial, Outcome::from(2.375));
+        }
+    }
+    let text = match bo_io::is_workbook(table.as_bytes()) {
+        true => parts(table.as_bytes())[SHEET].clone(),
+        false => String::from_utf8_lossy(table.as_bytes()).into(),
+    };
+    let again = ResultTable::parse(table.as_bytes(), &experiment).expect(&text);
+    assert_eq!(again.history(), table.history(), "{text}");
+    assert!((0..9).all(|trial| again.line(trial) == table.line(trial)), "{text:?}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: ProptestConfig::default().cases.max(5000),
@@ -43,20 +63,12 @@ proptest! {
 
     #[test]
     fn any_accepted_table_can_be_changed(bytes in mutated(tables())) {
-        let experiment = experiment();
-        if let Ok(mut table) = ResultTable::parse(bytes, &experiment) {
-            table.push(&[1.125, 2.0, 0.5], Outcome::Pending);
-            table.push(&[1.0, 0.0, 16.0], Outcome::Failed);
-            for trial in 0..table.history().len() - 1 {
-                if table.history().trials[trial].outcome == Outcome::Pending {
-                    table.set_outcome(trial, Outcome::from(2.375));
-                }
-            }
-            let text = String::from_utf8_lossy(table.as_bytes());
-            let again = ResultTable::parse(table.as_bytes(), &experiment).expect(&text);
-            prop_assert_eq!(again.history(), table.history(), "{}", text);
-            prop_assert!((0..9).all(|trial| again.line(trial) == table.line(trial)), "{:?}", text);
-        }
+        check_changes(bytes);
+    }
+
+    #[test]
+    fn any_accepted_workbook_can_be_changed(sheet in mutated(vec![notebook_parts()[SHEET].clone()])) {
+        check_changes(notebook_with(SHEET, |_| sheet.clone()));
     }
 
     #[test]

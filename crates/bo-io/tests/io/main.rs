@@ -6,6 +6,7 @@ mod fuzz;
 mod lookup_table;
 mod result_table;
 mod space_file;
+mod workbook;
 
 const SPACE: &str = r#"[objective]
 name = "yield"

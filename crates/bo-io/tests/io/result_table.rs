@@ -70,7 +70,7 @@ fn unreadable_cells_are_named() {
         ("1e300,water,16,1", &["`heat`", "too far outside"]),
         ("1 2,water,16,1", &["`heat`", "`1 2`"]),
         ("1,wine,16,1", &["`solvent`", "`wine`", "`water`"]),
-        ("1,water,17,1", &["`size`", "`17`", "`16`"]),
+        ("1,water,big,1", &["`size`", "`big`"]),
         ("1,water,16,45%", &["`yield`", "`45%`"]),
         ("1,water,16,####", &["`yield`", "`####`"]),
         ("1,water,16,\"1,234\"", &["`yield`", "1234 or 1.234"]),
@@ -145,10 +145,10 @@ fn other_columns_may_be_in_any_encoding() {
 
 #[test]
 fn every_bad_cell_is_listed_at_once() {
-    let text = "heat,solvent,size,yield\nabt 4,wine,,trace\n1,water,17,2\n1,water,16,see notes\n";
+    let text = "heat,solvent,size,yield\nabt 4,wine,,trace\n1,water,17 mm,2\n1,water,16,see notes\n";
     assert_refused(
         parse(text),
-        &["line 2", "`abt 4`", "`wine`", "`trace`", "line 3", "`17`", "line 4", "`see notes`"],
+        &["line 2", "`abt 4`", "`wine`", "`trace`", "line 3", "`17 mm`", "line 4", "`see notes`"],
     );
     assert_refused(parse(CLEAN.to_owned() + &"x,water,16,1\n".repeat(80)), &["line 54", "30 more cells"]);
 }
@@ -157,6 +157,9 @@ fn every_bad_cell_is_listed_at_once() {
 fn ditto_marks_hide_no_row() {
     let text = "heat,solvent,size,yield,notes\n1,water,16,2,\"\n3,water,16,4,\"\n";
     assert_refused(parse(text), &["line 2", "quotation mark"]);
+    let first = |rows| parse(format!("notes,heat,solvent,size,yield\n{rows}"));
+    assert_refused(first("\",1,water,16,2\n\",3,water,16,4\n"), &["line 2", "quotation mark"]);
+    assert_eq!(first("\"two\nlines\",3,water,16,4\n").unwrap().history().len(), 1);
 }
 
 #[test]
@@ -176,4 +179,16 @@ fn accents_are_marked_in_a_new_file_and_kept_out_of_another_encoding() {
     let latin = b"heat,solvent,size,yield,\xb0C\n";
     assert_refused(parse(latin).unwrap().check_encoding(), &["`éther`", "CSV UTF-8"]);
     assert!(ResultTable::parse(latin, &plain).unwrap().check_encoding().is_ok());
+}
+
+#[test]
+fn a_rounded_level_is_that_level_and_another_number_is_itself() {
+    let experiment =
+        Experiment::parse(&SPACE.replace("0.5, 16", "0.125, 0.3333333333333333, 60, 1200")).unwrap();
+    for (cell, size) in [("0.33", 1.0 / 3.0), ("0.13", 0.125), ("0.1", 0.1), ("59.5", 59.5), ("1000", 1000.0)]
+    {
+        let table =
+            ResultTable::parse(format!("heat,solvent,size,yield\n1,water,{cell},2"), &experiment).unwrap();
+        assert_eq!(table.history().trials[0].point[2], size);
+    }
 }

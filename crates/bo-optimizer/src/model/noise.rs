@@ -5,6 +5,7 @@
 
 use super::settings::Settings;
 use crate::order::quantile;
+use bo_core::last_digit;
 
 /// Replicates disagree if they differ by this share of the results' spread.
 const DISAGREEMENT: f64 = 2e-3;
@@ -54,11 +55,6 @@ impl Noise {
 
 /// The size of the last digit to which the values were written.
 fn resolution(values: &[f64]) -> f64 {
-    let last_digit = |value: &f64| {
-        let text = format!("{:e}", value.abs());
-        let (digits, exponent) = text.split_once('e')?;
-        Some(exponent.parse::<i32>().ok()? - digits.len().saturating_sub(2) as i32)
-    };
-    let digits = values.iter().filter(|&&value| value != 0.0).take(100).filter_map(last_digit);
-    digits.min().map_or(0.0, |digit| 10f64.powi(digit))
+    let digits = values.iter().filter(|&&value| value != 0.0).take(100).map(|&value| last_digit(value));
+    digits.reduce(f64::min).unwrap_or(0.0)
 }

@@ -1,46 +1,12 @@
 //! Splits delimited text into cells, and remembers where each lies so that one can be replaced in place.
 
+use super::{Cell, Record};
 use crate::names::trim;
 use crate::{Error, Result};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use std::borrow::Cow;
-use std::ops::Range;
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-
-#[derive(Debug)]
-pub(crate) struct Cell<'a> {
-    /// Without quotes and surrounding spaces.
-    pub text: Cow<'a, str>,
-    pub span: Range<usize>,
-}
-
-/// A row of at least one cell.
-#[derive(Debug)]
-pub(crate) struct Record<'a> {
-    pub line: usize,
-    pub cells: Vec<Cell<'a>>,
-}
-
-impl Record<'_> {
-    /// A row may leave out empty cells at its end.
-    pub fn text(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| &cell.text)
-    }
-
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| &*cell.text)
-    }
-
-    pub fn span(&self) -> Range<usize> {
-        self.cells[0].span.start..self.cells[self.cells.len() - 1].span.end
-    }
-
-    /// The number of cells up to the last one that holds something.
-    pub fn width(&self) -> usize {
-        self.cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
-    }
-}
 
 /// The rows that are not empty.
 pub(crate) struct Records<'a> {
@@ -85,7 +51,7 @@ impl<'a> Records<'a> {
             let length = length.unwrap_or(rest.len());
             let is_last = rest.get(length) != Some(&self.separator);
             self.at += length + usize::from(!is_last);
-            return Ok((Cell { text: trimmed(&rest[..length]), span: start..start + length }, is_last));
+            return Ok((Cell::new(trimmed(&rest[..length]), start..start + length), is_last));
         }
         self.unquoted.clear();
         self.reader.reset();
@@ -105,7 +71,7 @@ impl<'a> Records<'a> {
         if (has_lines && !raw.ends_with(b"\"")) || (!is_paired && (has_lines || end == self.bytes.len())) {
             return Err(Error::line(line, "a cell opens with a quotation mark (\") that is not closed"));
         }
-        Ok((Cell { text: trimmed(&self.unquoted).into_owned().into(), span: start..end }, is_last))
+        Ok((Cell::new(trimmed(&self.unquoted).into_owned().into(), start..end), is_last))
     }
 
     fn record(&mut self) -> Result<Record<'a>> {
@@ -143,10 +109,4 @@ fn trimmed(bytes: &[u8]) -> Cow<'_, str> {
         Cow::Borrowed(text) => trim(text).into(),
         Cow::Owned(text) => trim(&text).to_owned().into(),
     }
-}
-
-/// A cell's text as it is written, in quotes where it needs them.
-pub(crate) fn escaped(text: String, separator: u8) -> String {
-    let needs_quotes = text.contains(['"', '\r', '\n', char::from(separator)]);
-    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
