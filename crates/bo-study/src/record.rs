@@ -3,6 +3,10 @@
 use serde::Serialize;
 use twox_hash::XxHash3_64;
 
+/// Identifies the code of this crate and of the optimiser. The release stands for what the digest cannot see, such
+/// as the versions of other people's crates.
+const CODE: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_DIGEST"));
+
 /// Where a result is filed: under a digest of all its settings, and the number of its seed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
@@ -16,9 +20,9 @@ pub fn digest(bytes: &[u8]) -> u64 {
     XxHash3_64::oneshot(bytes)
 }
 
-/// The digest of some settings and of this release, whose algorithms may differ from another's.
+/// The digest of some settings and of the code that acts on them.
 pub(crate) fn settings_digest(settings: &impl Serialize) -> crate::Result<u64> {
-    let json = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), settings));
+    let json = serde_json::to_vec(&(CODE, settings));
     Ok(digest(&json.map_err(|error| crate::Error::Invalid(format!("cannot serialise a job: {error}")))?))
 }
 
@@ -59,10 +63,9 @@ mod tests {
     }
 
     #[test]
-    fn another_release_files_the_same_settings_elsewhere() {
-        let under = |version: &str| digest(format!("[\"{version}\",7]").as_bytes());
-        assert_eq!(settings_digest(&7).unwrap(), under(env!("CARGO_PKG_VERSION")));
-        assert_ne!(settings_digest(&7).unwrap(), under("0.0.1"));
+    fn the_key_holds_the_release_and_the_digest_of_the_code() {
+        let json = format!("[\"{}+{}\",7]", env!("CARGO_PKG_VERSION"), env!("SOURCE_DIGEST"));
+        assert_eq!(settings_digest(&7).unwrap(), digest(json.as_bytes()));
     }
 
     #[test]

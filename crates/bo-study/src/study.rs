@@ -9,6 +9,7 @@ pub struct Study {
     seeds: u64,
     seed: Seed,
     stop_at_gap: Option<f64>,
+    settings: String,
     pub(crate) problems: Vec<Problem>,
     pub(crate) arms: Vec<Arm>,
 }
@@ -21,6 +22,7 @@ impl Study {
             seeds: 10,
             seed: Seed::new(0),
             stop_at_gap: None,
+            settings: String::new(),
             problems: Vec::new(),
             arms: Vec::new(),
         }
@@ -42,6 +44,13 @@ impl Study {
     #[must_use]
     pub fn stop_at_gap(self, gap: f64) -> Self {
         Self { stop_at_gap: Some(gap), ..self }
+    }
+
+    /// States whatever else all the runs depend on, such as the version of the code behind the problems and arms.
+    /// A store reuses no run that had another text.
+    #[must_use]
+    pub fn settings(self, settings: impl Into<String>) -> Self {
+        Self { settings: settings.into(), ..self }
     }
 
     /// Adds a problem.
@@ -74,7 +83,8 @@ impl Study {
     pub fn plan(&self) -> Result<Plan> {
         let planned = |problem: &Problem| {
             let budget = problem.budget.unwrap_or(self.budget);
-            let shared = (self.seed, budget, self.stop_at_gap, &problem.name, &problem.settings);
+            let shared =
+                (self.seed, budget, self.stop_at_gap, &self.settings, &problem.name, &problem.settings);
             let keys = self.arms.iter().map(|arm| settings_digest(&(shared, &arm.name, &arm.settings)));
             Ok(PlannedProblem { name: problem.name.clone(), budget, keys: keys.collect::<Result<_>>()? })
         };

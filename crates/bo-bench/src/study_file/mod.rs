@@ -7,7 +7,7 @@ mod table;
 pub(crate) use problem::built_in;
 pub(crate) use table::{Column, lookup};
 
-use crate::{Error, Result};
+use crate::{Error, Result, new_study};
 use bo_study::stage::Stage;
 use bo_study::{Arm, Study};
 use problem::{Entry, Loaded, NameOrEntry};
@@ -83,7 +83,7 @@ pub fn parse(text: &str, folder: &Path) -> Result<Study> {
         |(span, entry): (_, Entry)| entry.load(folder, budget).map_err(|error| at(span, &error.to_string()));
     let problems: Vec<Loaded> = entries.map(load).collect::<Result<_>>()?;
 
-    let mut study = Study::new(budget).seeds(file.seeds.into_inner()).seed(file.seed);
+    let mut study = new_study(budget).seeds(file.seeds.into_inner()).seed(file.seed);
     if let Some(gap) = file.stop_at_gap {
         if let Some(unknown) = problems.iter().find(|loaded| !loaded.has_optimum) {
             let reason = format!("`stop_at_gap` needs the `optimum` of problem `{}`", unknown.problem.name());

@@ -1,151 +1,22 @@
 //! Morar, Knowles and Sampaio, "Initialization of Bayesian Optimization Viewed as Part of a Larger Algorithm
 //! Portfolio": its two series of experiments, and what it proposes without trying.
 
+mod problems;
+mod report;
 mod series;
 mod switch;
 
-use super::{Options, Paper};
-use crate::Result;
-use crate::output::{self, plots};
-use crate::study_file::{Column, built_in, lookup};
-use bo_core::{Goal, Objective, Points};
-use bo_report::{Figure, Page, Table};
-use bo_study::analysis::Analysis;
-use bo_study::{Arm, Problem, Results, Study};
-use series::Series;
+use super::Paper;
 
 pub(super) const PAPERS: &[Paper] = &[
     Paper {
         name: "morar",
         description: "Morar et al., figures 2 and 3: initial designs, and E[I²] against EI",
-        run: published,
+        run: report::published,
     },
     Paper {
         name: "morar-proposals",
         description: "What Morar et al. propose: design sizes, a three-stage chain, and when to switch",
-        run: proposals,
+        run: report::proposals,
     },
 ];
-
-fn published(options: &Options) -> Result<String> {
-    let mut report = Report::new("Initialisation as a portfolio", options, options.seeds(20, 100))?;
-    report.add(series::designs())?;
-    report.add(series::acquisitions())?;
-    report.finish()
-}
-
-fn proposals(options: &Options) -> Result<String> {
-    let mut report =
-        Report::new("Initialisation as a portfolio: the proposals", options, options.seeds(15, 100))?;
-    report.add(series::sizes())?;
-    report.add(series::chain())?;
-    let (results, analysis) = report.add(series::switch())?;
-    let against_best = switch::against_best_fixed(&results)?;
-    report.text += &format!("\n{against_best}\n");
-    report.page = report
-        .page
-        .figure(
-            "sweep",
-            switch::sweep(&analysis),
-            "The mean gap by the length of the random stage, with 95% bands.",
-        )
-        .table(against_best, switch::CAPTION);
-    report.finish()
-}
-
-/// The budgets are read from the labels of the paper's figures.
-fn problems(options: &Options) -> Result<Vec<Problem>> {
-    let mut problems = Vec::new();
-    for (name, budget) in [("branin", 100), ("modified-branin", 100), ("hartmann-6d", 200)] {
-        problems.push(built_in(name, budget)?.problem.budget(budget));
-    }
-    for (folder, name) in options.tables.iter().flat_map(|folder| [(folder, "svm"), (folder, "lda")]) {
-        let (table, settings) =
-            lookup(&folder.join(format!("{name}.csv")), &Column::Number(4), None, Goal::Minimize)?;
-        problems.push(Problem::fixed(name, by_grid_index(&table)?).settings(settings).budget(50));
-    }
-    Ok(problems)
-}
-
-/// A table whose settings are their positions on the grid, so that a model sees them evenly spaced.
-fn by_grid_index(table: &bo_testfns::Problem) -> Result<bo_testfns::Problem> {
-    let space = table.space();
-    let mut indices = Points::new(space.dim());
-    let mut values = Vec::new();
-    for unit in space.enumerate(usize::MAX).iter().flatten() {
-        let index = |j: usize| (unit[j] * space.levels(j).unwrap_or(1) as f64).floor();
-        indices.push(&(0..space.dim()).map(index).collect::<Vec<_>>());
-        values.push(table.noiseless(&space.decode(unit)).unwrap_or(f64::NAN));
-    }
-    let names: Vec<_> = space.parameters().iter().map(|parameter| &parameter.name).collect();
-    Ok(bo_testfns::Problem::table(&names, &indices, &values, table.goal())?)
-}
-
-/// A page and a text that sum up several series, each of which also gets a folder like any study's.
-struct Report<'a> {
-    options: &'a Options,
-    without_arms: Study,
-    page: Page,
-    text: String,
-}
-
-impl<'a> Report<'a> {
-    fn new(title: &str, options: &'a Options, seeds: u64) -> Result<Self> {
-        let mut text = format!(
-            "Seeds: {seeds}. The GP follows the standard protocol, with a Matérn 5/2 kernel but one lengthscale per \
-             parameter. Arms are named by their stages; d is the number of parameters."
-        );
-        if options.tables.is_none() {
-            text +=
-                " The SVM and LDA problems are left out: give --tables the folder with svm.csv and lda.csv.";
-        }
-        // Every problem has a budget of its own.
-        let without_arms = Study::new(1).seeds(seeds).problems(problems(options)?);
-        Ok(Self { options, without_arms, page: Page::new(title).paragraph(&text), text: text + "\n" })
-    }
-
-    /// The series share one store, so an arm that is in several runs once.
-    fn add(&mut self, Series { name, title, claim, arms }: Series) -> Result<(Results, Analysis)> {
-        let arms = arms.into_iter().map(|(name, stages)| Arm::from_stages(name, stages));
-        let study = self.without_arms.clone().arms(arms.collect::<Result<Vec<_>, _>>()?);
-        let results = self.options.runner().run(&study)?;
-        let analysis = output::publish(&results, title, &self.options.out.join(name))?;
-
-        let (ranks, verdict) = (rank_table(&analysis), analysis.verdict());
-        self.text +=
-            &format!("\n{title}. {claim}\n\nMean rank by final gap:\n{ranks}\n{}\n", verdict.join("\n"));
-        let page = self.page.clone().heading(title).paragraph(claim);
-        self.page = page
-            .verdict(verdict.join("\n"))
-            .table(
-                ranks,
-                format!("Mean rank by final gap, from 1 for the best. {name}/report.html has the details."),
-            )
-            .figure(
-                name,
-                curves(&analysis),
-                "Left: the mean gap with its 95% band. Right: its logarithm, standardised across the arms.",
-            );
-        Ok((results, analysis))
-    }
-
-    fn finish(self) -> Result<String> {
-        output::save_page(&self.page, &self.options.out).map(|()| self.text)
-    }
-}
-
-fn curves(analysis: &Analysis) -> Figure {
-    let problems = &analysis.plan.problems;
-    let row = |p| [plots::log_gap_curves(analysis, p), plots::standardised_curves(analysis, p)];
-    Figure::grid(2, (0..problems.len()).flat_map(row))
-        .row_titles(problems.iter().map(|problem| &problem.name))
-}
-
-fn rank_table(analysis: &Analysis) -> Table {
-    let problems = analysis.plan.problems.iter().map(|problem| problem.name.as_str());
-    let rows = analysis.plan.arms.iter().enumerate().map(|(arm, name)| {
-        let ranks = analysis.problems.iter().map(move |problem| format!("{:.2}", problem.ranks[arm].value));
-        [name.clone()].into_iter().chain(ranks).chain([analysis.ranks[arm].to_string()])
-    });
-    Table::new(["Arm"].into_iter().chain(problems).chain(["All, with 95% interval"])).rows(rows)
-}

@@ -3,29 +3,21 @@
 use super::case::band;
 use super::lab::Lab;
 use super::report::{Key, Report};
+use super::scan::grid;
 use crate::paper::Options;
 use crate::{Error, Result};
 use bo_core::Seed;
 use bo_report::{Figure, Heatmap, Plot, Series, Table, number};
 use bo_study::Runner;
-use ranked_dpp::{Band, Dpp, GammaScan, Grid, Ranker};
+use ranked_dpp::{Band, Dpp, Ranker};
 use std::hint::black_box;
 use std::time::Instant;
 
-/// The thesis's 100 × 100 grid.
-fn grid() -> ranked_dpp::Result<Grid> {
-    Grid::new(vec![(0..100).map(f64::from).collect(); 2])
-}
-
 pub(super) fn gamma(options: &Options) -> Result<String> {
     let powers: Vec<i32> = (-8..=0).collect();
-    let scans = Lab::new(options).map("gamma scan", &[&powers], |powers| {
-        let gammas: Vec<f64> = powers.iter().map(|&power| 10f64.powi(power)).collect();
-        grid()
-            .and_then(|grid| GammaScan::over(&grid, 10, &gammas, Ranker::DEFAULT_SETS, 0))
-            .map_err(Error::experiment)
-    })?;
-    let (correlations, names) = (scans[0].correlations(), powers.iter().map(|power| format!("1e{power}")));
+    let scan = Lab::new(options).scan_gamma(&powers)?;
+    let correlations = scan.correlations();
+    let names = powers.iter().map(|power| format!("1e{power}"));
 
     let mut report = Report::new("How γ changes the ranking of designs", Key::Problem);
     report.paragraph(
@@ -39,7 +31,7 @@ pub(super) fn gamma(options: &Options) -> Result<String> {
     report.table(table, "Spearman's correlation between the rankings under two values of γ.");
     report.verdict(format!(
         "The middle of the longest run of values that all correlate at 0.95 or more is γ = {}.",
-        number(scans[0].gamma())
+        number(scan.gamma())
     ));
     let map = Heatmap::new(powers.len(), correlations.iter().copied()).label("Rank correlation").numbers();
     let plot =

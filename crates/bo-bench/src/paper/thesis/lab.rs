@@ -1,7 +1,7 @@
 //! Where the experiments run.
 
 use crate::paper::Options;
-use crate::{Error, Result};
+use crate::{Error, Result, SOURCE_DIGEST};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -31,6 +31,7 @@ impl<'a> Lab<'a> {
         work: impl Fn(&J) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let failed = |reason| Error::experiment(format!("{purpose}: {reason}"));
-        self.options.runner().map(purpose, jobs, work)?.into_iter().map(|job| job.map_err(failed)).collect()
+        let results = self.options.runner().map(&format!("{purpose} {SOURCE_DIGEST}"), jobs, work)?;
+        results.into_iter().map(|job| job.map_err(failed)).collect()
     }
 }

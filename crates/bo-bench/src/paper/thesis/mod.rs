@@ -9,6 +9,7 @@ mod fits;
 mod lab;
 mod method;
 mod scales;
+mod scan;
 mod search;
 
 // What is made of it.

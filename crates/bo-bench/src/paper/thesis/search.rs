@@ -5,9 +5,9 @@ use super::lab::Lab;
 use super::method::Method;
 use super::paired::Paired;
 use super::scales::Scales;
-use crate::Result;
+use crate::{Result, new_study};
 use bo_optimizer::{Design, Length, Protocol, Schedule};
-use bo_study::{Arm, Problem, Setup, Study};
+use bo_study::{Arm, Problem, Setup};
 
 /// The thesis ends a run at this gap. Its curve keeps the last value.
 const CLOSE_ENOUGH: f64 = 0.1;
@@ -63,7 +63,7 @@ impl Lab<'_> {
             };
             Arm::new(name, schedule).settings(settings)
         });
-        let study = Study::new(1).seeds(self.seeds).stop_at_gap(CLOSE_ENOUGH).problems(problems).arms(arms);
+        let study = new_study(1).seeds(self.seeds).stop_at_gap(CLOSE_ENOUGH).problems(problems).arms(arms);
         let results = self.options.runner().run(&study)?;
 
         let curves = |case: &Case, name: &str| {
