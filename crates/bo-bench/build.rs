@@ -4,7 +4,6 @@ fn main() {
     // These modules present runs, or choose settings that are in a run's key already.
     bo_source_digest::export(&[
         "catalog",
-        "files",
         "main",
         "output",
         "slurm",

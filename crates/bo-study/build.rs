@@ -2,5 +2,5 @@
 
 fn main() {
     // These modules keep runs or judge them, but make none.
-    bo_source_digest::export(&["analysis", "stats", "earlier", "folder", "results", "store"]);
+    bo_source_digest::export(&["analysis", "stats", "drafts", "earlier", "folder", "results", "store"]);
 }

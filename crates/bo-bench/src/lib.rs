@@ -2,7 +2,6 @@
 
 mod catalog;
 mod error;
-mod files;
 mod output;
 pub mod paper;
 pub mod slurm;

@@ -30,7 +30,7 @@ A study file:
   [[arm]]
   name = "default"
 
-Exit codes: 0 done, 1 error, 2 wrong usage, 3 done but some runs failed."#;
+Exit codes: 0 done, 1 error, 2 wrong usage, 3 done but some runs failed, 130 interrupted."#;
 
 /// Compares Bayesian optimisers on your problems, and reruns published comparisons.
 #[derive(Parser)]
@@ -118,6 +118,10 @@ fn main() -> ExitCode {
             let _ = writeln!(std::io::stdout(), "{}", text.trim_end());
             ExitCode::from(if failed > 0 { 3 } else { 0 })
         }
+        Err(bo_bench::Error::Study(bo_study::Error::Interrupted)) => {
+            let _ = writeln!(std::io::stderr(), "Interrupted. The same command resumes the study.");
+            ExitCode::from(130)
+        }
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {}", error.to_string().trim_end());
             ExitCode::FAILURE
@@ -128,13 +132,19 @@ fn main() -> ExitCode {
 fn execute(command: Command, bar: &ProgressBar) -> Result<Outcome> {
     match command {
         Command::Run { study, out, threads, shard } => {
+            let study = bo_bench::study_file::read(&study)?;
+            let stop = Arc::default();
+            // With no simulators to end, a signal may as well end the process at once.
+            if study.has_external_problem() {
+                bo_io::stop_on_signals(&stop);
+            }
             let last = std::sync::Mutex::new(Progress::default());
             let runner = Runner::new().threads(threads.unwrap_or(0)).shard(shard.unwrap_or(Shard::WHOLE));
-            let runner = runner.progress(|progress| {
+            let runner = runner.stop(stop).progress(|progress| {
                 show(bar, progress);
                 _ = last.lock().map(|mut last| *last = progress);
             });
-            let results = bo_bench::run(&bo_bench::study_file::read(&study)?, runner, &out)?;
+            let results = bo_bench::run(&study, runner, &out)?;
             let Progress { total, reused, failed, .. } = last.into_inner().unwrap_or_default();
             let counts =
                 format!("{total} runs: {reused} reused, {} made, {failed} failed.", total - reused - failed);

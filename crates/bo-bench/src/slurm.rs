@@ -1,7 +1,9 @@
 //! A study as a Slurm job array, followed by a job that merges its shards.
 
-use crate::{Error, Result, files, output, study_file};
+use crate::{Error, Result, output, study_file};
+use bo_study::write_whole;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf, absolute};
 use std::process::{Command, Stdio};
 
@@ -52,7 +54,7 @@ impl Submission {
             return Err(Error::Invalid("--shards and --at-once must be at least 1".into()));
         }
         let plan = study_file::read(&self.study)?.plan()?;
-        output::adopt(&plan, &self.out)?;
+        output::claim(&self.out)?;
         let full = |path: &Path| absolute(path).map(OsString::from).map_err(Error::io(path));
         let (program, study, out) = (full(&self.program)?, full(&self.study)?, full(&self.out)?);
 
@@ -66,14 +68,12 @@ impl Submission {
             &tasks,
             &[&program, &study, &out, &shards.to_string().into()],
         )?;
-        // The merge runs even after a shard has failed, so that it names the runs that are missing.
-        let merge = self.sbatch(
-            "merge",
-            MERGE_SCRIPT,
-            "%j",
-            &format!("--dependency=afterany:{array}"),
-            &[&program, &out],
-        );
+        // Only now does the folder change its study, so a refused submission leaves it as it was.
+        let merge = output::adopt(&plan, &self.out).and_then(|()| {
+            // The merge runs even after a shard has failed, so that it names the runs that are missing.
+            let dependency = format!("--dependency=afterany:{array}");
+            self.sbatch("merge", MERGE_SCRIPT, "%j", &dependency, &[&program, &out])
+        });
         let merge = merge.map_err(|error| {
             Error::Slurm(format!(
                 "job array {array} is submitted, but run `bo-bench merge` after it yourself: {error}"
@@ -92,7 +92,7 @@ impl Submission {
     ) -> Result<u64> {
         let folder = absolute(self.out.join("slurm")).map_err(Error::io(&self.out))?;
         let path = folder.join(format!("{name}.sh"));
-        files::write(&path, script.as_bytes())?;
+        write_whole(&path, |file| file.write_all(script.as_bytes()).map_err(Error::io(&path)))?;
         let log = format!("--output={}/{name}-{id}.out", folder.to_string_lossy().replace('%', "%%"));
         // Later options win: the user's replace the name and the log, but not what ties the jobs together.
         let mut command = Command::new("sbatch");

@@ -4,9 +4,10 @@ use crate::problem::Instance;
 use crate::record::Key;
 use crate::run::instruction_set;
 use crate::runner::guarded;
-use crate::{Arm, Plan, Result, Results, Run, Runner, Setup, Shard, Study};
-use bo_core::Failure;
+use crate::{Arm, Attempt, Error, Halt, Plan, Result, Results, Run, Runner, Setup, Shard, Study};
+use bo_core::{Failure, Seed};
 use bo_optimizer::Optimizer;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -26,8 +27,8 @@ impl Runner<'_> {
         let store = self.execute(
             || jobs(&plan, self.shard),
             |job| {
-                let run = conduct(study, &plan, &job);
-                (run.failure.is_some(), run)
+                let run = conduct(study, &plan, &job, &self.stop)?;
+                Ok((run.failure.is_some(), run))
             },
         )?;
         Ok(Results::new(plan, store))
@@ -48,14 +49,20 @@ fn jobs(plan: &Plan, shard: Shard) -> impl Iterator<Item = (Key, Job)> + Send {
     })
 }
 
-fn conduct(study: &Study, plan: &Plan, job: &Job) -> Run {
+fn conduct(study: &Study, plan: &Plan, job: &Job, stop: &AtomicBool) -> Result<Run> {
     let (problem, budget) = (&study.problems[job.problem], plan.problems[job.problem].budget);
     let seed = plan.seed.derive(&problem.name).index(job.seed);
     let instance = job.instance.get_or_init(|| guarded(|| (problem.build)(seed)));
 
     let start = Instant::now();
     let mut run = Run { seed: job.seed, budget, instruction_set: instruction_set(), ..Run::default() };
-    let outcome = instance.clone().and_then(|objective| {
+    let outcome = instance.clone().map_err(Halt::Run).and_then(|objective| {
+        let mut external = problem.monitor.as_ref().map(|monitor| monitor.evaluator(stop));
+        let evaluate = |point: &[f64], seed| match &mut external {
+            _ if stop.load(Relaxed) => Err(Halt::Interrupted),
+            Some(evaluator) => evaluator.evaluate(point, seed),
+            None => Ok(objective.evaluate(point, seed)),
+        };
         let setup = Setup {
             problem: &problem.name,
             problem_index: job.problem,
@@ -64,18 +71,30 @@ fn conduct(study: &Study, plan: &Plan, job: &Job) -> Run {
             instance: seed,
             budget,
         };
-        guarded(|| optimize(&study.arms[job.arm], &setup, plan.stop_at_gap, &mut run))
+        guarded(|| optimize(&study.arms[job.arm], &setup, plan.stop_at_gap, evaluate, &mut run))
     });
-    Run { failure: outcome.err(), seconds: start.elapsed().as_secs_f64(), ..run }
+    let failure = match outcome {
+        Ok(()) => None,
+        Err(Halt::Run(reason)) => Some(reason),
+        Err(Halt::Study(reason)) => return Err(Error::Halted { problem: problem.name.clone(), reason }),
+        Err(Halt::Interrupted) => return Err(Error::Interrupted),
+    };
+    Ok(Run { failure, seconds: start.elapsed().as_secs_f64(), ..run })
 }
 
 /// Fills in `run` as it goes, so that a failure keeps the evaluations before it.
-fn optimize(arm: &Arm, setup: &Setup, stop_at_gap: Option<f64>, run: &mut Run) -> Result<(), String> {
+fn optimize(
+    arm: &Arm,
+    setup: &Setup,
+    stop_at_gap: Option<f64>,
+    mut evaluate: impl FnMut(&[f64], Seed) -> Attempt,
+    run: &mut Run,
+) -> Result<(), Halt> {
     let Setup { objective, instance: seed, budget, .. } = *setup;
     let goal = objective.goal();
     (run.goal, run.optimum) = (goal, objective.optimum().filter(|value| value.is_finite()));
     if stop_at_gap.is_some() && run.optimum.is_none() {
-        return Err("`stop_at_gap` needs a problem whose optimum is known".into());
+        return Err(Halt::Run("`stop_at_gap` needs a problem whose optimum is known".into()));
     }
     let stop = stop_at_gap.zip(run.optimum);
     let optimizer = Optimizer::new(objective.space().clone()).goal(goal).budget(budget);
@@ -87,7 +106,7 @@ fn optimize(arm: &Arm, setup: &Setup, stop_at_gap: Option<f64>, run: &mut Run) -
             Err(bo_optimizer::Error::Exhausted) => break,
             asked => asked.map_err(|error| error.to_string())?,
         };
-        let outcome = finite(objective.evaluate(&point, noise.index(evaluation)));
+        let outcome = finite(evaluate(&point, noise.index(evaluation))?);
         let value = outcome.as_ref().ok().copied();
         let noiseless = value.and_then(|_| objective.without_noise(&point)).filter(|value| value.is_finite());
         if noiseless.is_some() {
@@ -110,8 +129,8 @@ fn optimize(arm: &Arm, setup: &Setup, stop_at_gap: Option<f64>, run: &mut Run) -
     }
     match &run.evaluation_failure {
         _ if least.is_finite() => Ok(()),
-        Some(first) => Err(format!("every evaluation failed, the first with: {first}")),
-        None => Err("the strategy proposed no point".into()),
+        Some(first) => Err(Halt::Run(format!("every evaluation failed, the first with: {first}"))),
+        None => Err(Halt::Run("the strategy proposed no point".into())),
     }
 }
 

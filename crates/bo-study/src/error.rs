@@ -38,6 +38,17 @@ pub enum Error {
         /// Why it failed.
         reason: String,
     },
+    /// An [external](crate::External) problem ended the study.
+    #[error("problem `{problem}`: {reason}")]
+    Halted {
+        /// The problem's name.
+        problem: String,
+        /// Why it cannot be evaluated any more.
+        reason: String,
+    },
+    /// The runner was [told to stop](crate::Runner::stop).
+    #[error("the study was interrupted")]
+    Interrupted,
     /// The worker threads could not be started.
     #[error("cannot start threads: {0}")]
     Threads(String),

@@ -1,8 +1,9 @@
-//! The layout of a result folder, and safe ways to write to it.
+//! The layout of a result folder.
 
-use crate::{Error, Result};
+use crate::drafts::write_bytes;
+use crate::{Error, Result, write_whole};
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -23,7 +24,7 @@ pub fn make_result_folder(root: &Path) -> Result<()> {
     let marker = store(root).join("format");
     fs::create_dir_all(store(root)).map_err(Error::io(root))?;
     if !marker.exists() {
-        write_whole(&marker, |file| writeln!(file, "{FORMAT}").map_err(Error::io(&marker)))?;
+        write_bytes(&marker, format!("{FORMAT}\n").as_bytes())?;
     }
     check_format(root)
 }
@@ -47,6 +48,18 @@ pub(crate) fn logs(root: &Path) -> Result<Vec<PathBuf>> {
     logs.retain(|path| path.extension().is_some_and(|extension| extension == "log"));
     logs.sort();
     Ok(logs)
+}
+
+/// The result folder that has this one's runs. A subfolder such as `earlier/1` has only a plan, and its runs are in
+/// the folder around it.
+pub(crate) fn holder_of_runs(root: &Path) -> PathBuf {
+    let has_runs =
+        |folder: &&Path| is_result_folder(folder) && logs(folder).is_ok_and(|logs| !logs.is_empty());
+    if has_runs(&root) {
+        return root.to_owned();
+    }
+    let full = root.canonicalize().unwrap_or_default();
+    full.ancestors().find(has_runs).unwrap_or(root).to_owned()
 }
 
 pub(crate) fn copy_logs(from: &Path, to: &Path) -> Result<()> {
@@ -74,20 +87,4 @@ pub(crate) fn new_file(folder: &Path, extension: &str) -> std::io::Result<(PathB
             created => return Ok((path, created?)),
         }
     }
-}
-
-/// Writes a file whole or not at all: a crash or a full disk leaves the old one as it was.
-pub fn write_whole<E: From<Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut File) -> Result<(), E>,
-) -> Result<(), E> {
-    let (draft, mut file) = new_file(path.parent().unwrap_or(path), "tmp").map_err(Error::io(path))?;
-    let written = write(&mut file).and_then(|()| {
-        Ok(file.sync_data().and_then(|()| fs::rename(&draft, path)).map_err(Error::io(path))?)
-    });
-    if written.is_err() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&draft);
-    }
-    written
 }

@@ -3,8 +3,12 @@
 pub mod analysis;
 mod arm;
 mod conduct;
+mod drafts;
+mod earlier;
 mod error;
+mod external;
 mod folder;
+mod outage;
 mod plan;
 mod problem;
 mod record;
@@ -18,8 +22,11 @@ mod store;
 mod study;
 
 pub use arm::{Arm, Setup};
+pub use drafts::{Drafts, write_whole};
+pub use earlier::adopt;
 pub use error::{Error, Result};
-pub use folder::{is_result_folder, make_result_folder, write_whole};
+pub use external::{Attempt, External, Halt};
+pub use folder::{is_result_folder, make_result_folder};
 pub use plan::{Plan, PlannedProblem};
 pub use problem::Problem;
 pub use record::digest;

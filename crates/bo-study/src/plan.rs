@@ -1,9 +1,8 @@
 use crate::record::Key;
-use crate::{Error, Result, write_whole};
+use crate::{Error, Result};
 use bo_core::Seed;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Which runs make up a study, and where a store files them.
@@ -48,12 +47,9 @@ impl Plan {
         self.seeds.saturating_mul((self.problems.len() * self.arms.len()) as u64)
     }
 
-    /// Records the plan in a result folder, in place of any other. The store keeps its runs.
+    /// Records the plan in a result folder. Any other plan [moves to a subfolder](crate::adopt).
     pub fn save(&self, folder: &Path) -> Result<()> {
-        crate::folder::make_result_folder(folder)?;
-        let path = Self::path(folder);
-        let json = serde_json::to_string_pretty(self).map_err(|error| Error::Invalid(error.to_string()))?;
-        write_whole(&path, |file| file.write_all(json.as_bytes()).map_err(Error::io(&path)))
+        crate::adopt(folder, self, &[])
     }
 
     /// The plan that a result folder records.
@@ -62,7 +58,8 @@ impl Plan {
         let path = Self::path(folder);
         let json = std::fs::read(&path).map_err(Error::io(&path))?;
         let unreadable = |reason| Error::Format { path: path.clone(), reason };
-        let plan: Self = serde_json::from_slice(&json).map_err(|error| unreadable(error.to_string()))?;
+        let plan: Self = serde_json::from_slice(&json)
+            .map_err(|error| unreadable(format!("this is not the plan of a study: {error}")))?;
         plan.check().map_err(|error| unreadable(error.to_string()))?;
         Ok(plan)
     }

@@ -1,3 +1,5 @@
+use crate::External;
+use crate::outage::Monitor;
 use bo_core::{Objective, Seed};
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -11,6 +13,8 @@ pub struct Problem {
     pub(crate) settings: String,
     pub(crate) budget: Option<usize>,
     pub(crate) build: Arc<dyn Fn(Seed) -> Instance + Send + Sync>,
+    /// Set if the objective is [`External`].
+    pub(crate) monitor: Option<Arc<Monitor>>,
 }
 
 impl Problem {
@@ -29,11 +33,26 @@ impl Problem {
         Self::from_instances(name, move |_| Ok(objective.clone()))
     }
 
+    /// A problem that is the same for every seed, and may have outages. No run that one has hit counts as finished.
+    ///
+    /// After a failure, a point that had worked is evaluated again, and then the one that failed.
+    pub fn external(name: impl Into<String>, objective: impl External + 'static) -> Self {
+        let objective = Arc::new(objective);
+        let monitor = Some(Arc::new(Monitor::new(objective.clone())));
+        Self { monitor, ..Self::from_instances(name, move |_| Ok(objective.clone())) }
+    }
+
     fn from_instances(
         name: impl Into<String>,
         build: impl Fn(Seed) -> Instance + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), settings: String::new(), budget: None, build: Arc::new(build) }
+        Self {
+            name: name.into(),
+            settings: String::new(),
+            budget: None,
+            build: Arc::new(build),
+            monitor: None,
+        }
     }
 
     /// Gives this problem its own number of evaluations, in place of the study's.

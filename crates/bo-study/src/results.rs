@@ -1,3 +1,4 @@
+use crate::folder::{copy_logs, holder_of_runs};
 use crate::runner::lock;
 use crate::store::Store;
 use crate::{Error, Plan, Result, Run};
@@ -18,7 +19,7 @@ impl Results {
 
     /// The results in a folder whose plan was [saved](Plan::save).
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self::new(Plan::load(folder)?, Store::open(folder)?))
+        Ok(Self::new(Plan::load(folder)?, Store::open(&holder_of_runs(folder))?))
     }
 
     /// Copies the runs of shards that ran in folders of their own into `folder`, and opens it. All must
@@ -32,7 +33,7 @@ impl Results {
             Error::unless(plan == Plan::load(folder)?, || {
                 format!("{} and {} hold different studies", shard.display(), folder.display())
             })?;
-            crate::folder::copy_logs(shard, folder)?;
+            copy_logs(&holder_of_runs(shard), folder)?;
         }
         Self::open(folder)
     }

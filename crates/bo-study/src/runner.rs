@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// How far a [`Runner`] has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -26,12 +27,19 @@ pub struct Runner<'a> {
     threads: usize,
     folder: Option<PathBuf>,
     pub(crate) shard: Shard,
+    pub(crate) stop: Arc<AtomicBool>,
     progress: Box<dyn Fn(Progress) + Sync + 'a>,
 }
 
 impl Default for Runner<'_> {
     fn default() -> Self {
-        Self { threads: 0, folder: None, shard: Shard::WHOLE, progress: Box::new(|_| ()) }
+        Self {
+            threads: 0,
+            folder: None,
+            shard: Shard::WHOLE,
+            stop: Arc::default(),
+            progress: Box::new(|_| ()),
+        }
     }
 }
 
@@ -63,6 +71,13 @@ impl<'a> Runner<'a> {
         Self { shard, ..self }
     }
 
+    /// Once `flag` is set, a study's runs under way are discarded at their next evaluation, and
+    /// [`run`](Self::run) ends with [`Error::Interrupted`].
+    #[must_use]
+    pub fn stop(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
     /// Calls `report` at the start and after each run, from one thread at a time.
     #[must_use]
     pub fn progress(self, report: impl Fn(Progress) + Sync + 'a) -> Self {
@@ -85,24 +100,25 @@ impl<'a> Runner<'a> {
         let mut store = self.execute(
             || keys.iter().copied().zip(jobs),
             |job| {
-                let result = guarded(|| {
+                let result: Result<T, String> = guarded(|| {
                     let value = work(job).map_err(|error| error.to_string())?;
                     // What cannot be read back must not be stored as done.
                     let read_back = serde_json::to_value(value).and_then(serde_json::from_value::<T>);
                     read_back.map_err(|error| format!("the result does not fit in JSON: {error}"))
                 });
-                (result.is_err(), result)
+                Ok((result.is_err(), result))
             },
         )?;
         let lost = || Error::Missing(format!("a result of `{purpose}` is missing"));
         keys.into_iter().map(|key| store.get(key)?.ok_or_else(lost)).collect()
     }
 
-    /// Does the jobs that the store lacks. `work` tells whether a job failed, and what to record.
+    /// Does the jobs that the store lacks. `work` tells whether a job failed, and what to record. After an error
+    /// from it, nothing is recorded for that job, and no other starts.
     pub(crate) fn execute<J, T: Serialize, I: Iterator<Item = (Key, J)> + Send>(
         &self,
         jobs: impl Fn() -> I,
-        work: impl Fn(J) -> (bool, T) + Sync,
+        work: impl Fn(J) -> Result<(bool, T)> + Sync,
     ) -> Result<Store> {
         Error::unless(self.threads <= Self::MAX_THREADS, || {
             format!("{} threads are more than the limit of {}", self.threads, Self::MAX_THREADS)
@@ -122,16 +138,18 @@ impl<'a> Runner<'a> {
         self.pool()?.broadcast(|_| {
             loop {
                 let Some((key, job)) = lock(&shared).next_job() else { break };
-                let (failed, value) = work(job);
-                let json = serde_json::to_string(&value).map_err(|error| Error::Invalid(error.to_string()));
-                let mut shared = lock(&shared);
-                match json.and_then(|json| shared.store.put(&Record { key, failed, json: &json })) {
-                    Ok(()) => {
-                        shared.progress.done += 1;
-                        shared.progress.failed += u64::from(failed);
-                        (self.progress)(shared.progress);
-                    }
-                    Err(error) => shared.error = Some(error),
+                let ended = work(job).and_then(|(failed, value)| {
+                    let json =
+                        serde_json::to_string(&value).map_err(|error| Error::Invalid(error.to_string()))?;
+                    let mut shared = lock(&shared);
+                    shared.store.put(&Record { key, failed, json: &json })?;
+                    shared.progress.done += 1;
+                    shared.progress.failed += u64::from(failed);
+                    (self.progress)(shared.progress);
+                    Ok(())
+                });
+                if let Err(error) = ended {
+                    lock(&shared).error.get_or_insert(error);
                 }
             }
         });
@@ -156,7 +174,7 @@ struct Shared<I> {
 }
 
 impl<I: Iterator> Shared<I> {
-    /// No job starts once a result could not be saved.
+    /// No job starts after an error.
     fn next_job(&mut self) -> Option<I::Item> {
         if self.error.is_some() { None } else { self.jobs.next() }
     }
@@ -167,10 +185,10 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Turns a panic into an error, so that one run cannot end a study.
-pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+pub(crate) fn guarded<T, E: From<String>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(format!("panicked: {}", text.unwrap_or("no message")))
+        Err(format!("panicked: {}", text.unwrap_or("no message")).into())
     })
 }

@@ -79,6 +79,11 @@ impl Study {
         self
     }
 
+    /// Whether any of its problems is [external](Problem::external).
+    pub fn has_external_problem(&self) -> bool {
+        self.problems.iter().any(|problem| problem.monitor.is_some())
+    }
+
     /// Checks the study, and lists its runs.
     pub fn plan(&self) -> Result<Plan> {
         let planned = |problem: &Problem| {

@@ -4,32 +4,44 @@ pub(crate) mod plots;
 mod report;
 mod tables;
 
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 use bo_report::Page;
 use bo_study::analysis::Analysis;
-use bo_study::{Plan, Results, Runner, Study};
-use std::io::ErrorKind;
+use bo_study::{Drafts, Results, Runner, Study};
+use serde::Serialize;
 use std::path::Path;
 
-const FILES: [&str; 5] = ["runs.csv", "failures.csv", "summary.csv", "comparisons.csv", "report.html"];
+/// What is made from a plan's runs.
+const OUTPUTS: [&str; 6] =
+    ["runs.csv", "failures.csv", "summary.csv", "comparisons.csv", "report.html", "figures"];
 
 /// Makes the runs that `folder` lacks, and records the study there for a later merge.
 pub fn run(study: &Study, runner: Runner, folder: &Path) -> Result<Results> {
-    adopt(&study.plan()?, folder)?;
+    let plan = study.plan()?;
+    claim(folder)?;
+    adopt(&plan, folder)?;
     Ok(runner.store(folder).run(study)?)
 }
 
 /// Analyses a complete study, and writes its tables, figures and report to `folder`.
 pub fn publish(results: &Results, title: &str, folder: &Path) -> Result<Analysis> {
-    let [runs, failures, summary, comparisons, _] = FILES.map(|name| folder.join(name));
+    let [runs, failures, summary, comparisons, ..] = OUTPUTS.map(|name| folder.join(name));
     results.check_complete()?;
-    // The raw results come first, so that they are there even if the analysis fails.
-    tables::write_runs(results, &runs)?;
-    tables::write_failures(results, &failures)?;
-    let analysis = results.analyze()?;
-    tables::write_summary(&analysis, &summary)?;
-    tables::write_comparisons(&analysis, &comparisons)?;
-    save_page(&report::page(&analysis, title), folder)?;
+    let mut drafts = Drafts::default();
+    tables::write_runs(results, &runs, &mut drafts)?;
+    tables::write_failures(results, &failures, &mut drafts)?;
+    let analysis = match results.analyze() {
+        Ok(analysis) => analysis,
+        Err(error) => {
+            // The raw results are of use even without an analysis.
+            drafts.commit()?;
+            return Err(error.into());
+        }
+    };
+    tables::write_summary(&analysis, &summary, &mut drafts)?;
+    tables::write_comparisons(&analysis, &comparisons, &mut drafts)?;
+    write_page(&report::page(&analysis, title), folder, &mut drafts)?;
+    drafts.commit()?;
     Ok(analysis)
 }
 
@@ -46,16 +58,16 @@ pub fn describe(analysis: &Analysis, folder: &Path) -> String {
     lines.join("\n")
 }
 
-pub(crate) fn save_page(page: &Page, folder: &Path) -> Result<()> {
+pub(crate) fn write_page(page: &Page, folder: &Path, drafts: &mut Drafts) -> Result<()> {
     for (stem, svg) in page.figures() {
-        files::write(&folder.join(format!("figures/{stem}.svg")), svg.as_bytes())?;
+        drafts.write(&folder.join(format!("figures/{stem}.svg")), svg.as_bytes())?;
     }
-    files::write(&folder.join("report.html"), page.html().as_bytes())
+    Ok(drafts.write(&folder.join("report.html"), page.html().as_bytes())?)
 }
 
 /// Makes `folder` a result folder, unless it holds files of the user's that results would overwrite.
 pub fn claim(folder: &Path) -> Result<()> {
-    let taken = FILES.into_iter().chain(["figures", "slurm"]).find(|name| folder.join(name).exists());
+    let taken = OUTPUTS.into_iter().chain(["slurm"]).find(|name| folder.join(name).exists());
     match taken.filter(|_| !bo_study::is_result_folder(folder)) {
         Some(name) => Err(Error::Invalid(format!(
             "{} is not a result folder, and its `{name}` could be overwritten: choose another folder",
@@ -65,22 +77,7 @@ pub fn claim(folder: &Path) -> Result<()> {
     }
 }
 
-/// Makes `plan` the folder's study. What was written for another would pass for this one's, so it goes.
-pub(crate) fn adopt(plan: &Plan, folder: &Path) -> Result<()> {
-    claim(folder)?;
-    match Plan::load(folder) {
-        Ok(old) if old == *plan => return Ok(()),
-        Ok(old) => {
-            let figures = report::figure_stems(&old).map(|stem| format!("figures/{stem}.svg"));
-            for path in FILES.map(String::from).into_iter().chain(figures).map(|name| folder.join(name)) {
-                match std::fs::remove_file(&path) {
-                    Err(error) if error.kind() != ErrorKind::NotFound => return Err(Error::io(&path)(error)),
-                    _ => {}
-                }
-            }
-        }
-        // The folder is new, or its plan is damaged.
-        Err(_) => {}
-    }
-    Ok(plan.save(folder)?)
+/// Makes `plan` the folder's. The tables and report of any other move to a subfolder, with their plan.
+pub(crate) fn adopt(plan: &impl Serialize, folder: &Path) -> Result<()> {
+    Ok(bo_study::adopt(folder, plan, &OUTPUTS)?)
 }

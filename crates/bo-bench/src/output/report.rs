@@ -9,8 +9,6 @@ use bo_study::stats::Interval;
 /// With more pairs than this, the report shows those of the best-ranked arm. `comparisons.csv` has all.
 const MOST_PAIRS: usize = 15;
 
-const PROBLEM_FIGURES: [&str; 2] = ["curves", "differences"];
-
 pub(super) fn page(analysis: &Analysis, title: &str) -> Page {
     let mut page = Page::new(title).verdict(analysis.verdict().join("\n"));
     page = page.paragraph(method(analysis)).table(
@@ -53,7 +51,7 @@ fn method(analysis: &Analysis) -> String {
 
 fn problem_section(mut page: Page, analysis: &Analysis, p: usize) -> Page {
     let (problem, summary) = (&analysis.plan.problems[p], &analysis.problems[p]);
-    let [curves, differences] = PROBLEM_FIGURES.map(|figure| stem(p, &problem.name, figure));
+    let [curves, differences] = ["curves", "differences"].map(|figure| stem(p, &problem.name, figure));
     page = page.heading(&problem.name);
     if summary.arms.iter().all(|arm| arm.finished == 0) {
         return page.paragraph("No run finished. The reasons are in failures.csv.");
@@ -141,12 +139,4 @@ fn differences_table(analysis: &Analysis, comparisons: &[&Comparison]) -> Table 
 fn stem(position: usize, problem: &str, figure: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
     format!("{}-{}-{figure}", position + 1, problem.chars().take(60).map(safe).collect::<String>())
-}
-
-/// Every figure that a report on this plan may have.
-pub(super) fn figure_stems(plan: &Plan) -> impl Iterator<Item = String> {
-    let problems = plan.problems.iter().enumerate();
-    let stems =
-        problems.flat_map(|(p, problem)| PROBLEM_FIGURES.map(|figure| stem(p, &problem.name, figure)));
-    stems.chain(["ranks".into()])
 }

@@ -1,17 +1,22 @@
 //! The CSV files. Their rows follow the study's order, whatever the order in which the runs ended.
 
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 use bo_io::spreadsheet_text as text;
 use bo_study::analysis::{Analysis, Metric};
 use bo_study::stats::Interval;
-use bo_study::{Results, Run};
+use bo_study::{Drafts, Results, Run};
 use std::fs::File;
 use std::path::Path;
 
 type Rows<'a> = dyn FnMut(&[&str]) -> Result<()> + 'a;
 
-fn write(path: &Path, header: &[&str], fill: impl FnOnce(&mut Rows) -> Result<()>) -> Result<()> {
-    files::write_with(path, |file: &mut File| {
+fn write(
+    path: &Path,
+    drafts: &mut Drafts,
+    header: &[&str],
+    fill: impl FnOnce(&mut Rows) -> Result<()>,
+) -> Result<()> {
+    drafts.write_with(path, |file: &mut File| {
         let mut writer = csv::Writer::from_writer(file);
         let mut row =
             |cells: &[&str]| writer.write_record(cells).map_err(|error| Error::io(path)(error.into()));
@@ -51,8 +56,8 @@ fn each_run(results: &Results, mut visit: impl FnMut([&str; 3], Run) -> Result<(
     Ok(())
 }
 
-pub(super) fn write_runs(results: &Results, path: &Path) -> Result<()> {
-    write(path, &["problem", "arm", "seed", "evaluation", "value", "best"], |row| {
+pub(super) fn write_runs(results: &Results, path: &Path, drafts: &mut Drafts) -> Result<()> {
+    write(path, drafts, &["problem", "arm", "seed", "evaluation", "value", "best"], |row| {
         each_run(results, |[problem, arm, seed], run| {
             let end_of_failed_run = run.failure.as_ref().map(|_| (None, None));
             let evaluations = run.values.iter().copied().zip(run.best_so_far());
@@ -67,8 +72,8 @@ pub(super) fn write_runs(results: &Results, path: &Path) -> Result<()> {
     })
 }
 
-pub(super) fn write_failures(results: &Results, path: &Path) -> Result<()> {
-    write(path, &["problem", "arm", "seed", "run", "failed_evaluations", "reason"], |row| {
+pub(super) fn write_failures(results: &Results, path: &Path, drafts: &mut Drafts) -> Result<()> {
+    write(path, drafts, &["problem", "arm", "seed", "run", "failed_evaluations", "reason"], |row| {
         each_run(results, |[problem, arm, seed], run| {
             let Some(reason) = run.failure.as_ref().or(run.evaluation_failure.as_ref()) else {
                 return Ok(());
@@ -80,14 +85,14 @@ pub(super) fn write_failures(results: &Results, path: &Path) -> Result<()> {
     })
 }
 
-pub(super) fn write_summary(analysis: &Analysis, path: &Path) -> Result<()> {
+pub(super) fn write_summary(analysis: &Analysis, path: &Path, drafts: &mut Drafts) -> Result<()> {
     let mut header =
         ["problem", "arm", "runs", "failed_runs", "failed_evaluations"].map(String::from).to_vec();
     for name in ["best".into()].into_iter().chain(Metric::ALL.map(column)).chain(["rank".into()]) {
         header.extend(["", "_low", "_high"].map(|suffix| format!("{name}{suffix}")));
     }
     header.push("median_final_gap".into());
-    write(path, &cells(&header), |row| {
+    write(path, drafts, &cells(&header), |row| {
         for (problem, summary) in analysis.plan.problems.iter().zip(&analysis.problems) {
             for ((name, arm), &rank) in analysis.plan.arms.iter().zip(&summary.arms).zip(&summary.ranks) {
                 let mut line = vec![text(&problem.name), text(name)];
@@ -102,10 +107,10 @@ pub(super) fn write_summary(analysis: &Analysis, path: &Path) -> Result<()> {
     })
 }
 
-pub(super) fn write_comparisons(analysis: &Analysis, path: &Path) -> Result<()> {
+pub(super) fn write_comparisons(analysis: &Analysis, path: &Path, drafts: &mut Drafts) -> Result<()> {
     let header =
         ["problem", "metric", "arm", "versus", "pairs", "difference", "low", "high", "adjusted_p", "better"];
-    write(path, &header, |row| {
+    write(path, drafts, &header, |row| {
         let name = |arm: usize| text(&analysis.plan.arms[arm]);
         analysis.comparisons.iter().try_for_each(|comparison| {
             let mut line = match comparison.problem {

@@ -3,9 +3,11 @@
 mod morar;
 pub mod thesis;
 
-use crate::{Error, Result};
-use bo_study::{Progress, Runner};
-use std::path::PathBuf;
+use crate::{Error, Result, SOURCE_DIGEST, output};
+use bo_report::Page;
+use bo_study::{Drafts, Progress, Runner};
+use serde_json::json;
+use std::path::{Path, PathBuf};
 
 /// An experiment that reproduces, or extends, part of a paper.
 #[derive(Debug, Clone, Copy)]
@@ -68,8 +70,23 @@ impl Options {
         Runner::new().threads(self.threads).store(&self.out).progress(&self.progress)
     }
 
-    /// Writes a file, whole or not at all, at a path relative to the experiment's folder.
-    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
-        crate::files::write(&self.out.join(name), contents.as_ref())
+    /// Writes an experiment's page, and its `summary.csv` if it has one. What another experiment, scale or version
+    /// of the code left in the folder moves to a subfolder.
+    pub(crate) fn save(&self, title: &str, page: &Page, summary: Option<&[u8]>) -> Result<()> {
+        let plan = json!({
+            "paper": title,
+            "version": env!("CARGO_PKG_VERSION"),
+            "code": SOURCE_DIGEST,
+            "full": self.full,
+            "seeds": self.seeds,
+            "tables": self.tables.as_deref().map(Path::to_string_lossy),
+        });
+        output::adopt(&plan, &self.out)?;
+        let mut drafts = Drafts::default();
+        if let Some(summary) = summary {
+            drafts.write(&self.out.join("summary.csv"), summary)?;
+        }
+        output::write_page(page, &self.out, &mut drafts)?;
+        Ok(drafts.commit()?)
     }
 }

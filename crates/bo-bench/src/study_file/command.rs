@@ -1,12 +1,12 @@
 //! A space file and a command as a problem.
 
+use super::inputs::{Input, Stamp, named_files};
 use crate::{Error, Result};
 use bo_core::{Failure, Goal, Objective, Seed, Space};
-use bo_io::{Command, CommandObjective, Experiment};
-use bo_study::digest;
-use std::fs::File;
-use std::io::Read;
+use bo_io::{Command, CommandError, CommandObjective, Experiment};
+use bo_study::{Attempt, External, Halt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// What a study file says about a command.
@@ -19,11 +19,7 @@ pub(super) struct Program {
 }
 
 /// The objective, and a text that changes whenever the space, the command or a file that it names does.
-pub(super) fn load(
-    space: &Path,
-    program: Program,
-    folder: &Path,
-) -> Result<(impl Objective + use<>, String)> {
+pub(super) fn load(space: &Path, program: Program, folder: &Path) -> Result<(Simulator, String)> {
     let Program { words, timeout, optimum, inputs, version } = program;
     let experiment = Experiment::read(space)?;
     let duration = |seconds| Duration::try_from_secs_f64(seconds).ok().filter(|duration| !duration.is_zero());
@@ -43,45 +39,46 @@ pub(super) fn load(
 
     let named = named_files(&words, folder)?;
     let files = inputs.map_or(named, |inputs| inputs.iter().map(|input| folder.join(input)).collect());
-    let digests =
-        files.iter().map(|file| file_digest(file).map_err(Error::io(file))).collect::<Result<Vec<_>>>()?;
+    let inputs: Vec<Input> = files.into_iter().map(Input::read).collect::<Result<_>>()?;
+    let digests: Vec<u64> = inputs.iter().map(|input| input.digest).collect();
     let settings = (&experiment.space, experiment.goal, &words, timeout, optimum, digests, version);
     let settings = serde_json::to_string(&settings).map_err(Error::experiment)?;
-    Ok((WithOptimum { objective: CommandObjective { experiment, command }, optimum }, settings))
+    Ok((Simulator { objective: CommandObjective { experiment, command }, optimum, inputs }, settings))
 }
 
-/// The program, and the arguments that are files, such as a script or `--config=FILE`.
-fn named_files(words: &[String], folder: &Path) -> Result<Vec<PathBuf>> {
-    let find = |program: &String| {
-        which::which_in(program, std::env::var_os("PATH"), folder)
-            .map_err(|_| Error::Invalid(format!("the program `{program}` is missing or not executable")))
-    };
-    // A program that a parameter picks has no one file.
-    let program = words.first().filter(|program| !program.contains('{')).map(find).transpose()?;
-    let pieces = words.iter().skip(1).flat_map(|word| word.split(['=', ' ']).chain([word.as_str()]));
-    Ok(program
-        .into_iter()
-        .chain(pieces.map(|piece| folder.join(piece)).filter(|path| path.is_file()))
-        .collect())
+pub(super) struct Simulator {
+    objective: CommandObjective,
+    optimum: Option<f64>,
+    inputs: Vec<Input>,
 }
 
-fn file_digest(path: &Path) -> std::io::Result<u64> {
-    let (mut file, mut so_far) = (File::open(path)?, 0u64);
-    loop {
-        let mut piece = so_far.to_le_bytes().to_vec();
-        if (&mut file).take(1 << 20).read_to_end(&mut piece)? == 0 {
-            return Ok(so_far);
-        }
-        so_far = digest(&piece);
+impl Simulator {
+    fn check_inputs(&self) -> Result<Vec<Stamp>, Halt> {
+        self.inputs.iter().map(Input::check).collect()
     }
 }
 
-struct WithOptimum {
-    objective: CommandObjective,
-    optimum: Option<f64>,
+impl External for Simulator {
+    fn attempt(&self, point: &[f64], seed: Seed, stop: &AtomicBool) -> Attempt {
+        let run = || self.objective.command.run(self.space(), point, seed, stop);
+        let stamps = self.check_inputs()?;
+        let mut result = run();
+        if self.check_inputs()? != stamps {
+            // An input was written but is as before. The command may have seen an edit that has been undone.
+            result = run();
+            self.check_inputs()?;
+        }
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(error @ CommandError::Failed { .. }) => Ok(Err(error.into())),
+            Err(CommandError::Interrupted) => Err(Halt::Interrupted),
+            // A command that cannot start, or asks to be tried later, says nothing about the point.
+            Err(error) => Err(Halt::Run(error.to_string())),
+        }
+    }
 }
 
-impl Objective for WithOptimum {
+impl Objective for Simulator {
     fn space(&self) -> &Space {
         self.objective.space()
     }

@@ -1,6 +1,7 @@
 //! Studies as TOML files.
 
 mod command;
+mod inputs;
 mod problem;
 mod table;
 

@@ -38,14 +38,17 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
-    pub(super) fn fixed(
+    /// `make` turns a name and the objective into a problem, as [`Problem::fixed`] does.
+    fn new<O: Objective>(
+        make: fn(String, O) -> Problem,
         name: String,
-        objective: impl Objective + 'static,
+        objective: O,
         settings: String,
         budget: usize,
     ) -> Self {
-        let (dim, has_optimum) = (objective.space().dim(), objective.optimum().is_some());
-        Self { problem: Problem::fixed(name, objective).settings(settings), dim, budget, has_optimum }
+        let dim = objective.space().dim();
+        let has_optimum = objective.optimum().is_some();
+        Self { problem: make(name, objective).settings(settings), dim, budget, has_optimum }
     }
 }
 
@@ -64,13 +67,13 @@ impl Entry {
                 let goal = self.goal.as_deref().map_or(Ok(Goal::Minimize), goal)?;
                 let (objective, settings) =
                     lookup(&folder.join(table), &value, self.parameters.as_deref(), goal)?;
-                Ok(Loaded::fixed(name_or_stem(table), objective, settings, budget))
+                Ok(Loaded::new(Problem::fixed, name_or_stem(table), objective, settings, budget))
             }
             (None, Some(space), Some(words), _) => {
                 let Self { timeout, optimum, inputs, version, .. } = self;
                 let program = Program { words, timeout, optimum, inputs, version };
                 let (objective, settings) = command::load(&folder.join(space), program, folder)?;
-                Ok(Loaded::fixed(name_or_stem(space), objective, settings, budget))
+                Ok(Loaded::new(Problem::external, name_or_stem(space), objective, settings, budget))
             }
             (None, None, None, Some(name)) => built_in(name, budget),
             _ => Err(invalid(

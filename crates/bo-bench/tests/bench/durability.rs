@@ -57,11 +57,6 @@ fn a_changed_setting_reuses_only_what_it_leaves_alone() {
         scratch.write("study.toml", &STUDY.replace(old, new));
         assert_has(&scratch.run("run study.toml --out out"), &format!("12 runs: {reused} reused"));
     }
-    // Until the changed study is complete, the folder has no tables or figures that could pass for its own.
-    scratch.write("study.toml", &STUDY.replace("branin", "sphere-1d"));
-    scratch.run("run study.toml --out out --shard 0/2");
-    assert!(!scratch.path("out/runs.csv").exists());
-    assert_eq!(scratch.path("out/figures").read_dir().unwrap().count(), 0);
 }
 
 #[test]
@@ -73,20 +68,6 @@ fn the_users_own_files_are_never_overwritten() {
         assert_has(&scratch.expect(1, command), "`summary.csv` could be overwritten");
     }
     assert_eq!(scratch.read("summary.csv"), "mine");
-}
-
-#[test]
-fn a_folder_of_format_1_opens_in_every_release() {
-    let scratch = Scratch::with_study("");
-    std::fs::create_dir_all(scratch.path("out/store")).unwrap();
-    scratch.write("out/store/format", "1\n");
-    scratch.write("out/store/plan.json", include_str!("format-1/plan.json"));
-    scratch.write("out/store/old.log", include_str!("format-1/runs.txt"));
-    scratch.run("merge out");
-    assert_eq!(
-        scratch.read("out/runs.csv").lines().last(),
-        Some("branin,r,0,3,4.765458442005466,4.765458442005466")
-    );
 }
 
 #[cfg(unix)]
@@ -112,6 +93,20 @@ mod unix {
 
         assert_has(&limited(&scratch, 1, "-f 8", "merge out"), "runs.csv");
         assert_eq!(scratch.read("out/runs.csv"), scratch.read("whole/runs.csv"));
+    }
+
+    /// The limit lets the tables through, but not the report.
+    #[test]
+    fn a_full_disk_leaves_the_old_tables_and_report_together() {
+        let scratch = Scratch::with_study(&random_search(2));
+        scratch.run("run study.toml --out out");
+        let files = ["out/runs.csv", "out/summary.csv", "out/report.html"];
+        files.iter().for_each(|name| scratch.write(name, "old"));
+        let count = || scratch.path("out").read_dir().unwrap().count();
+        let before = count();
+        assert_has(&limited(&scratch, 1, "-f 2", "merge out"), "File too large");
+        assert_eq!(files.map(|name| scratch.read(name)), ["old"; 3]);
+        assert_eq!(count(), before);
     }
 
     /// The limit allows the program itself and a few hundred bytes per run.

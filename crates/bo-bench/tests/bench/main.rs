@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod commands;
 mod durability;
+mod earlier;
 #[cfg(unix)]
 mod manual;
 mod outputs;

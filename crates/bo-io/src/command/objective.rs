@@ -18,15 +18,20 @@ impl Objective for CommandObjective {
     }
 
     fn evaluate(&self, point: &[f64], seed: Seed) -> Result<f64, Failure> {
-        self.command.run(self.space(), point, seed, &AtomicBool::new(false)).map_err(|error| match &error {
-            CommandError::Failed { stderr, .. } if !stderr.is_empty() => {
-                Failure(format!("{error}:\n{stderr}"))
-            }
-            _ => Failure(error.to_string()),
-        })
+        Ok(self.command.run(self.space(), point, seed, &AtomicBool::new(false))?)
     }
 
     fn goal(&self) -> Goal {
         self.experiment.goal
+    }
+}
+
+/// The reason, followed by the end of the command's standard error.
+impl From<CommandError> for Failure {
+    fn from(error: CommandError) -> Self {
+        match &error {
+            CommandError::Failed { stderr, .. } if !stderr.is_empty() => Self(format!("{error}:\n{stderr}")),
+            _ => Self(error.to_string()),
+        }
     }
 }

@@ -36,6 +36,7 @@ fn runs_are_reused_unless_a_setting_changed() {
     assert_eq!(reused(single(identity("p").settings("new"), below("a", 1.0))), 0);
     assert_eq!(reused(single(identity("p").budget(2), below("a", 1.0))), 0);
     assert_eq!(reused(small_study().seed(1)), 0);
+    assert_eq!(reused(small_study().settings("other code")), 0);
     assert_eq!(reused(small_study().stop_at_gap(0.0)), 0);
 }
 

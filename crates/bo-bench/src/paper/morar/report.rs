@@ -37,6 +37,7 @@ pub(super) fn proposals(options: &Options) -> Result<String> {
 
 /// A page and a text that sum up several series, each of which also gets a folder like any study's.
 struct Report<'a> {
+    title: &'a str,
     options: &'a Options,
     without_arms: Study,
     page: Page,
@@ -44,7 +45,7 @@ struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn new(title: &str, options: &'a Options, seeds: u64) -> Result<Self> {
+    fn new(title: &'a str, options: &'a Options, seeds: u64) -> Result<Self> {
         let mut text = format!(
             "Seeds: {seeds}. The GP follows the standard protocol, with a Matérn 5/2 kernel but one lengthscale per \
              parameter. Arms are named by their stages; d is the number of parameters."
@@ -54,7 +55,7 @@ impl<'a> Report<'a> {
                 " The SVM and LDA problems are left out: give --tables the folder with svm.csv and lda.csv.";
         }
         let without_arms = problems::study(options, seeds)?;
-        Ok(Self { options, without_arms, page: Page::new(title).paragraph(&text), text: text + "\n" })
+        Ok(Self { title, options, without_arms, page: Page::new(title).paragraph(&text), text: text + "\n" })
     }
 
     /// The series share one store, so an arm that is in several runs once.
@@ -62,7 +63,9 @@ impl<'a> Report<'a> {
         let arms = arms.into_iter().map(|(name, stages)| Arm::from_stages(name, stages));
         let study = self.without_arms.clone().arms(arms.collect::<Result<Vec<_>, _>>()?);
         let results = self.options.runner().run(&study)?;
-        let analysis = output::publish(&results, title, &self.options.out.join(name))?;
+        let folder = self.options.out.join(name);
+        output::adopt(results.plan(), &folder)?;
+        let analysis = output::publish(&results, title, &folder)?;
 
         let (ranks, verdict) = (rank_table(&analysis), analysis.verdict());
         self.text +=
@@ -83,7 +86,8 @@ impl<'a> Report<'a> {
     }
 
     fn finish(self) -> Result<String> {
-        output::save_page(&self.page, &self.options.out).map(|()| self.text)
+        self.options.save(self.title, &self.page, None)?;
+        Ok(self.text)
     }
 }
 

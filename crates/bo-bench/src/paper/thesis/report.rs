@@ -3,7 +3,6 @@
 use super::case::Case;
 use super::method::protocol_name;
 use super::paired::Estimate;
-use crate::output::save_page;
 use crate::paper::Options;
 use crate::{Error, Result};
 use bo_optimizer::Protocol;
@@ -18,6 +17,7 @@ pub(super) enum Key {
 }
 
 pub(super) struct Report {
+    title: String,
     page: Page,
     text: String,
     key: Key,
@@ -26,7 +26,7 @@ pub(super) struct Report {
 
 impl Report {
     pub fn new(title: &str, key: Key) -> Self {
-        Self { page: Page::new(title), text: String::new(), key, rows: Vec::new() }
+        Self { title: title.into(), page: Page::new(title), text: String::new(), key, rows: Vec::new() }
     }
 
     pub fn heading(&mut self, text: impl AsRef<str>) {
@@ -82,21 +82,20 @@ impl Report {
 
     /// Writes the files, and returns the text.
     pub fn save(self, options: &Options) -> Result<String> {
-        if !self.rows.is_empty() {
-            let [first, second] = match self.key {
-                Key::Family => ["smoothness", "amplitude"],
-                Key::Problem => ["problem", "design_size"],
-            };
-            let mut csv = csv::Writer::from_writer(Vec::new());
-            csv.write_record(["protocol", "experiment", first, second, "metric", "value", "low", "high"])?;
-            self.rows.iter().try_for_each(|row| csv.write_record(row))?;
-            options.write(
-                "summary.csv",
-                csv.into_inner().map_err(|error| Error::experiment(error.into_error()))?,
-            )?;
-        }
-        save_page(&self.page, &options.out)?;
+        let summary = if self.rows.is_empty() { None } else { Some(self.summary()?) };
+        options.save(&self.title, &self.page, summary.as_deref())?;
         Ok(self.text.trim_end().into())
+    }
+
+    fn summary(&self) -> Result<Vec<u8>> {
+        let [first, second] = match self.key {
+            Key::Family => ["smoothness", "amplitude"],
+            Key::Problem => ["problem", "design_size"],
+        };
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        csv.write_record(["protocol", "experiment", first, second, "metric", "value", "low", "high"])?;
+        self.rows.iter().try_for_each(|row| csv.write_record(row))?;
+        csv.into_inner().map_err(|error| Error::experiment(error.into_error()))
     }
 
     fn edit(&mut self, change: impl FnOnce(Page) -> Page) {
