@@ -1,4 +1,3 @@
-use crate::data_file::DataFile;
 use crate::{Design, Error, Experiment, Result};
 use bo_core::{History, Outcome, Points, Seed};
 use bo_io::{MAX_ROWS, ResultTable};
@@ -35,6 +34,8 @@ pub struct Suggestion {
     pub outside: Vec<usize>,
     /// The row that repeats an earlier one on purpose, if there is one.
     pub replicate: Option<Replicate>,
+    /// Whether adding the rows parted the data file from its hard links, which keep the old content.
+    pub parted_links: bool,
 }
 
 /// A row that is to be run a second time, to show how noisy the results are.
@@ -57,21 +58,7 @@ impl Campaign {
         self.suggest_after(&ResultTable::read(&self.data, &self.experiment)?, count)
     }
 
-    /// Suggests rows and adds them to the data file, which it creates if need be.
-    pub fn append(&self, count: usize) -> Result<Suggestion> {
-        let mut file = DataFile::new(&self.data);
-        loop {
-            let mut table = self.parse(file.read()?)?;
-            let suggestion = self.suggest_after(&table, count)?;
-            suggestion.points.iter().for_each(|point| table.push(point, Outcome::Pending));
-            if suggestion.points.is_empty() || file.replace(table.as_bytes())? {
-                file.rescue_late_edit()?;
-                return Ok(suggestion);
-            }
-        }
-    }
-
-    fn suggest_after(&self, table: &ResultTable, count: usize) -> Result<Suggestion> {
+    pub(crate) fn suggest_after(&self, table: &ResultTable, count: usize) -> Result<Suggestion> {
         let history = table.history().clone();
         if count > MAX_BATCH {
             return Err(Error::Setting(format!(
@@ -89,7 +76,14 @@ impl Campaign {
         let replicate = replicates.next();
         let outside = history.points().enumerate().filter(|(_, point)| !space.admits(point));
         let outside = outside.filter_map(|(trial, _)| table.line(trial)).collect();
-        Ok(Suggestion { csv: table.format_rows(&points), points, history, outside, replicate })
+        Ok(Suggestion {
+            csv: table.format_rows(&points),
+            points,
+            history,
+            outside,
+            replicate,
+            parted_links: false,
+        })
     }
 
     /// Reads a table that rows will be added to.

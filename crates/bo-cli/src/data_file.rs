@@ -1,13 +1,18 @@
 //! A file that is replaced whole or not at all, while its owner may be editing it too.
 
+use crate::lock::Lock;
+use crate::whole_file::{Draft, sibling, target};
 use crate::{Error, Result};
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// How long a file must stay the same before a save counts as complete.
 const SETTLING: Duration = Duration::from_millis(100);
+/// How long to wait for another `bo` to finish saving.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(crate) struct DataFile {
     /// As the user wrote it, for messages.
@@ -18,19 +23,74 @@ pub(crate) struct DataFile {
     seen: Option<Vec<u8>>,
     /// The file that was last replaced, and its content then. Whoever had it open may still write to it.
     replaced: Option<(File, Vec<u8>)>,
+    /// The lock on saving, if it is held between saves too.
+    kept_lock: Option<Lock>,
+    parted_links: bool,
+}
+
+/// What was carried over from the file that was last replaced.
+#[derive(PartialEq)]
+pub(crate) enum Rescue {
+    Nothing,
+    /// Lines that were added at its end.
+    Lines,
+    /// A whole new content, which lacks our last change.
+    Whole,
 }
 
 impl DataFile {
+    /// How often to try saving a file that changes between reading and writing.
+    pub const ATTEMPTS: usize = 20;
+
     pub fn new(name: &Path) -> Self {
-        let path = name.canonicalize().unwrap_or_else(|_| target(name));
-        Self { name: name.into(), path, seen: None, replaced: None }
+        Self {
+            name: name.into(),
+            path: target(name),
+            seen: None,
+            replaced: None,
+            kept_lock: None,
+            parted_links: false,
+        }
     }
 
     /// A file beside this one, with a further extension.
     pub fn sibling(&self, extension: &str) -> PathBuf {
-        let mut name = self.path.clone().into_os_string();
-        name.push(format!(".{extension}"));
-        name.into()
+        sibling(&self.path, extension)
+    }
+
+    /// Fails if Excel or LibreOffice has the file open, under either of its names.
+    pub fn check_closed(&self) -> Result<()> {
+        for path in [&self.name, &self.path] {
+            for (prefix, suffix) in [("~$", ""), (".~lock.", "#")] {
+                let name = [prefix.as_ref(), path.file_name().unwrap_or_default(), suffix.as_ref()];
+                let lock = path.with_file_name(OsString::from_iter(name));
+                if lock.exists() {
+                    return Err(Error::OpenElsewhere { path: self.name.clone(), lock });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps other `bo` processes from saving until this is dropped.
+    pub fn keep_lock(&mut self) -> Result<()> {
+        self.kept_lock = Some(self.lock()?);
+        Ok(())
+    }
+
+    fn lock(&self) -> Result<Lock> {
+        Lock::take(self.sibling("save-lock"), &self.name, PATIENCE)
+    }
+
+    /// Whether a save has parted the file from its hard links since the last call.
+    pub fn take_parted_links(&mut self) -> bool {
+        std::mem::take(&mut self.parted_links)
+    }
+
+    /// The error for when all [`Self::ATTEMPTS`] have failed.
+    pub fn keeps_changing(&self) -> Error {
+        let source = io::Error::new(ErrorKind::ResourceBusy, "another program keeps changing it");
+        Error::writing(&self.name)(source)
     }
 
     /// The content, once nobody is in the middle of saving it. A missing file is empty.
@@ -55,75 +115,55 @@ impl DataFile {
 
     /// Replaces the content, unless it has changed since it was read. Returns whether it did.
     pub fn replace(&mut self, content: &[u8]) -> Result<bool> {
-        let failed = Error::writing(&self.name);
-        let old = File::options().read(true).append(true).create(true).open(&self.path).map_err(&failed)?;
-        // Other `bo` processes take turns. Elsewhere than on Unix, a lock would shut out our own reads too.
-        if cfg!(unix) {
-            old.lock().map_err(&failed)?;
+        if self.seen.as_deref() == Some(content) {
+            return Ok(self.current()? == content);
         }
+        self.check_closed()?;
+        let _lock = if self.kept_lock.is_none() { Some(self.lock()?) } else { None };
+        let failed = Error::writing(&self.name);
+        let draft = Draft::write(self.sibling("draft"), &self.path, content).map_err(&failed)?;
         if self.seen != Some(self.current()?) {
             return Ok(false);
         }
-        if self.seen.as_deref() == Some(content) {
-            return Ok(true);
-        }
-        let draft = self.sibling("draft");
-        let swap = || {
-            write_like(&draft, content, &old).map_err(&failed)?;
-            let is_unchanged = self.seen == Some(self.current()?);
-            if is_unchanged {
-                fs::rename(&draft, &self.path).map_err(&failed)?;
-            }
-            Ok(is_unchanged)
-        };
-        let swapped = swap();
-        if !matches!(swapped, Ok(true)) {
-            // The draft may not even exist, and the first error is the one to report.
-            let _ = fs::remove_file(&draft);
-            return swapped;
-        }
-        if cfg!(unix) {
-            old.unlock().map_err(&failed)?;
-            // Not every file system can sync a folder.
-            let folder = self.path.canonicalize().map_err(&failed)?.with_file_name(".");
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        }
-        self.replaced = self.seen.replace(content.into()).map(|content| (old, content));
+        let (written, old) = draft.commit().map_err(&failed)?;
+        self.parted_links |= written.parted_links;
+        // Under its other name, the old file is somebody's own from now on.
+        let old = old.filter(|_| !written.parted_links);
+        self.replaced = old.zip(self.seen.replace(content.into()));
         Ok(true)
     }
 
     /// Carries over what somebody wrote to the old file just as it was being replaced.
-    pub fn rescue_late_edit(&mut self) -> Result<()> {
-        let Some((mut old, before)) = self.replaced.take() else { return Ok(()) };
+    pub fn rescue_late_edit(&mut self) -> Result<Rescue> {
+        let Some((mut old, before)) = self.replaced.take() else { return Ok(Rescue::Nothing) };
         let mut reread = || {
             let mut content = Vec::new();
-            old.rewind().and_then(|()| old.read_to_end(&mut content)).map_err(Error::writing(&self.name))?;
+            old.rewind().and_then(|()| old.read_to_end(&mut content))?;
             Ok(content)
         };
-        let after = reread()?;
+        // A network file system cannot read a file that has lost its name. Nobody can write to it then, either.
+        let Ok::<_, io::Error>(after) = reread() else { return Ok(Rescue::Nothing) };
+        let reread = || reread().map_err(Error::writing(&self.name));
         let after = if after == before { after } else { settled(after, reread)? };
         if after == before || after.is_empty() {
             self.replaced = Some((old, before));
-            return Ok(());
+            return Ok(Rescue::Nothing);
         }
         // If the old file stopped short of a whole line, it was caught in the middle of a save.
-        let added = after.strip_prefix(&before[..]).filter(|_| before.ends_with(b"\n"));
-        loop {
+        let is_lines = before.ends_with(b"\n") && !bo_io::is_workbook(&before);
+        let added = after.strip_prefix(&before[..]).filter(|_| is_lines);
+        for _ in 0..Self::ATTEMPTS {
             let current = self.read()?;
-            let rescued = added.map_or(after.clone(), |added| [current, added].concat());
+            let (rescued, rescue) = match added {
+                Some(added) if !bo_io::is_workbook(current) => ([current, added].concat(), Rescue::Lines),
+                _ => (after.clone(), Rescue::Whole),
+            };
             if self.replace(&rescued)? {
-                return Ok(());
+                return Ok(rescue);
             }
         }
+        Err(self.keeps_changing())
     }
-}
-
-/// The file that a chain of links leads to, although it does not exist yet.
-fn target(name: &Path) -> PathBuf {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
-    let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
-    std::iter::successors(Some(name.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
 }
 
 /// Reads until the content rests. A file that never does is being appended to, and holds whole rows.
@@ -138,27 +178,24 @@ fn settled(mut content: Vec<u8>, mut read: impl FnMut() -> Result<Vec<u8>>) -> R
     Ok(content)
 }
 
-/// Writes a file through to the disk, with another's permissions.
-fn write_like(path: &Path, content: &[u8], model: &File) -> io::Result<()> {
-    let (mut file, metadata) = (File::create(path)?, model.metadata()?);
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only members may pass a file to a group, and only root to another user.
-        let _ = fchown(&file, None, Some(metadata.gid()));
-        let _ = fchown(&file, Some(metadata.uid()), None);
-    }
-    // Memory sticks and some network drives have no permissions to set.
-    if file.metadata()?.permissions() != metadata.permissions() {
-        file.set_permissions(metadata.permissions())?;
-    }
-    file.write_all(content)?;
-    file.sync_all()
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use std::fs;
+    use std::io::Write;
+
+    #[test]
+    fn a_late_edit_of_a_workbook_is_never_joined_to_ours() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("data");
+        fs::write(&path, b"PK\x03\x04old\n").unwrap();
+        let mut editor = File::options().append(true).open(&path).unwrap();
+        let mut file = DataFile::new(&path);
+        file.read().unwrap();
+        assert!(file.replace(b"PK\x03\x04ours\n").unwrap());
+        editor.write_all(b"late").unwrap();
+        assert_eq!(file.read().unwrap(), b"PK\x03\x04old\nlate");
+    }
 
     #[test]
     fn edits_just_before_and_just_after_a_replacement_survive() {

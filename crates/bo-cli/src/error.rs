@@ -22,6 +22,22 @@ pub enum Error {
     /// Another run holds the data file.
     #[error("another `bo run` is working on {}", .0.display())]
     Busy(PathBuf),
+    /// Another process holds a lock on the data file.
+    #[error("another `bo` is working on {}. If there is none, delete {}", path.display(), lock.display())]
+    Locked {
+        /// The data file.
+        path: PathBuf,
+        /// The file that stands for the lock.
+        lock: PathBuf,
+    },
+    /// A spreadsheet has the data file open, and would save its own copy over any new rows.
+    #[error("{} is open in another program: close it there. If it is not, delete {}", path.display(), lock.display())]
+    OpenElsewhere {
+        /// The data file.
+        path: PathBuf,
+        /// The file by which the spreadsheet shows that.
+        lock: PathBuf,
+    },
     /// The command cannot be started.
     #[error(transparent)]
     Command(CommandError),

@@ -1,5 +1,6 @@
 //! An append-only record of every result, beside the data file. Its lock keeps a second run out.
 
+use crate::lock::Lock;
 use crate::{Error, Experiment, Result};
 use bo_core::{Domain, Outcome, Parameter};
 use serde::{Deserialize, Serialize};
@@ -7,6 +8,7 @@ use serde_json::{Map, Value};
 use std::fs::{File, TryLockError};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// One line of JSON. Lines that are torn, or of a kind added later, are skipped.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +47,7 @@ pub(crate) struct Past {
 
 pub(crate) struct Journal {
     pub path: PathBuf,
+    _lock: Lock,
     file: File,
     /// Whether the last line may lack its end.
     is_torn: bool,
@@ -55,10 +58,7 @@ impl Journal {
     pub fn open(path: PathBuf, data: &Path, experiment: &Experiment) -> Result<(Self, Past)> {
         let file = File::options().read(true).append(true).create(true).open(&path);
         let mut file = file.map_err(Error::writing(&path))?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Busy(data.into()),
-            TryLockError::Error(error) => Error::writing(&path)(error),
-        })?;
+        let lock = lock(&file, path.with_extension("run-lock"), data)?;
         let (mut text, mut past) = (Vec::new(), Past::default());
         file.read_to_end(&mut text).map_err(Error::writing(&path))?;
         for line in text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
@@ -73,7 +73,7 @@ impl Journal {
                 }
             }
         }
-        Ok((Self { path, file, is_torn: text.last().is_some_and(|&byte| byte != b'\n') }, past))
+        Ok((Self { path, _lock: lock, file, is_torn: text.last().is_some_and(|&byte| byte != b'\n') }, past))
     }
 
     pub fn start(&mut self, fresh: bool) -> Result<()> {
@@ -105,6 +105,17 @@ impl Journal {
         self.is_torn = written.is_err();
         written.map_err(Error::writing(&self.path))
     }
+}
+
+/// The system's own lock, where there is one, tells at once and for certain whether a run on this computer is alive.
+/// It does no harm on an SMB mount, since the journal is read and written through this one descriptor.
+fn lock(journal: &File, path: PathBuf, data: &Path) -> Result<Lock> {
+    match journal.try_lock() {
+        Ok(()) => Lock::clear_local(&path)?,
+        Err(TryLockError::WouldBlock) => return Err(Error::Busy(data.into())),
+        Err(TryLockError::Error(_)) => {}
+    }
+    Lock::take(path, data, Duration::ZERO)
 }
 
 /// `None` if the row does not fit the space as it is now.

@@ -1,21 +1,25 @@
 #![doc = include_str!("../README.md")]
 
+mod append;
 mod campaign;
 mod data_file;
 mod error;
 mod journal;
+mod lock;
 mod matching;
 mod predict;
 mod recorder;
 mod report;
 mod run;
 mod run_loop;
+mod whole_file;
 
 pub use campaign::{Campaign, MAX_BATCH, Replicate, Suggestion, design, init};
 pub use error::{Error, Result};
 pub use predict::Predictions;
 pub use report::{Analysis, Findings, Row, Validation};
 pub use run::{Ending, Event, Run};
+pub use whole_file::{Written, write_whole};
 
 pub use bo_core::{History, Outcome, Points, Seed};
 pub use bo_design::Design;

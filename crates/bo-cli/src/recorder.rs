@@ -27,6 +27,7 @@ impl<'a> Recorder<'a> {
     /// Takes the lock, and puts back what a run that was cut short left in the journal.
     pub fn open(campaign: &'a Campaign, recover: bool, observe: &mut dyn FnMut(Event)) -> Result<Self> {
         let mut file = DataFile::new(&campaign.data);
+        file.check_closed()?;
         let base = file.read()?.to_vec();
         let mut table = campaign.parse(&base)?;
         let space = &campaign.experiment.space;
@@ -187,9 +188,9 @@ fn may_pass(error: &Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     match error {
         Error::Write { source, .. } => {
-            source.kind() == ErrorKind::PermissionDenied
+            matches!(source.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
                 || (cfg!(windows) && source.raw_os_error() == Some(SHARING_VIOLATION))
         }
-        _ => matches!(error, Error::Input(_)),
+        _ => matches!(error, Error::Input(_) | Error::Locked { .. } | Error::OpenElsewhere { .. }),
     }
 }

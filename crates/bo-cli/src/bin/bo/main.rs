@@ -123,6 +123,9 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
     if append {
         say(format_args!("Added {} to {data}.", counted(found, "row")));
     }
+    if suggestion.parted_links {
+        say(parted_links(&campaign.data));
+    }
     Ok(Exit::Done)
 }
 
@@ -136,7 +139,9 @@ fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {
     let analysis = campaign(files, None)?.analyze()?;
     let findings = if json { analysis.json() } else { analysis.to_string() };
     print((findings + "\n").as_bytes())?;
-    std::fs::write(&out, analysis.html()).map_err(|source| Error::Write { path: out.clone(), source })?;
+    if bo_cli::write_whole(&out, analysis.html().as_bytes())?.parted_links {
+        say(parted_links(&out));
+    }
     say(format_args!("Wrote {}.", out.display()));
     Ok(Exit::Done)
 }
@@ -178,14 +183,15 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         Error::Command(CommandError::Unavailable) | Error::Outage { .. } => {
             (Exit::Command, "\nOnce the command works again, the same `bo run` resumes.")
         }
-        Error::Command(_) => {
+        Error::Command(CommandError::Start { .. }) => {
             (Exit::Command, "\nThere is no shell: write ./name for a program in this folder.")
         }
+        Error::Command(_) => (Exit::Command, ""),
         Error::KeepsFailing { .. } => {
             (Exit::Command, "\nMend the command or, if those points really do fail, raise --max-failures.")
         }
         Error::Unsaved { cause, .. } => (classify(cause).0, ""),
-        Error::Busy(_) => (Exit::Busy, ""),
+        Error::Busy(_) | Error::Locked { .. } | Error::OpenElsewhere { .. } => (Exit::Busy, ""),
         Error::Optimizer(bo_optimizer::Error::NoResults) | Error::TooFewResults => {
             (Exit::Nothing, "\nThe data file needs more rows with a number as their result.")
         }
@@ -205,6 +211,13 @@ fn print(text: &[u8]) -> Result<Exit> {
 /// Unlike `eprintln!`, this lets a run go on when its log can no longer be written.
 fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+fn parted_links(file: &Path) -> String {
+    format!(
+        "Note: {} had a hard link, which keeps the old content. A symbolic link would follow every change.",
+        file.display()
+    )
 }
 
 fn counted(count: usize, noun: &str) -> String {
