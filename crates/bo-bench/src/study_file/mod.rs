@@ -64,7 +64,7 @@ fn non_finite(value: &Spanned<DeValue>) -> Option<Range<usize>> {
 pub fn parse(text: &str, folder: &Path) -> Result<Study> {
     let at = |span: Range<usize>, reason: &str| located(text, span.start, reason);
     let invalid = |error: toml::de::Error| at(error.span().unwrap_or(0..0), error.message());
-    let document = DeTable::parse(text).map_err(invalid)?;
+    let document = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     if let Some(span) = document.get_ref().values().find_map(non_finite) {
         return Err(at(span, "a number must be finite"));
     }
@@ -117,13 +117,30 @@ fn arm(ArmEntry { name, stages }: ArmEntry, problems: &[Loaded]) -> Result<Arm> 
     Ok(Arm::from_stages(name, stages)?)
 }
 
+/// Text pasted from a web page may hold a special space, which the line in the message would not show.
+fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
+    let offset = error.span().map_or(0, |span| span.start);
+    let line = text.lines().nth(lines_before(text, offset)).unwrap_or_default();
+    let hint = match line.chars().find(|c| c.is_whitespace() && !c.is_ascii()) {
+        Some(space) => format!(". Replace the special space U+{:04X} with a plain one", u32::from(space)),
+        None => String::new(),
+    };
+    located(text, offset, &format!("{}{hint}", error.message()))
+}
+
+fn lines_before(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// An error that gives the number and the start of the line at `offset`.
 fn located(text: &str, offset: usize, reason: &str) -> Error {
-    let before = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let before = lines_before(text, offset);
     let line = text.lines().nth(before).unwrap_or_default().trim();
     let shown: String = line.chars().filter(|c| !c.is_control()).take(160).collect();
-    // These are serde's words for a key and for a name.
+    // These are serde's words for a key, a name and a count.
     let reason = reason.replace("unknown field", "unknown key").replace("unknown variant", "unknown name");
+    let count = "expected a whole number that is not negative";
+    let reason = reason.replace("expected usize", count).replace("expected u64", count);
     let in_stage = reason.starts_with("unknown key") && reason.contains("`until_stalled`");
     let hint =
         if in_stage { ". A part's settings follow its name: `design.dpp = { percentile = 5 }`" } else { "" };

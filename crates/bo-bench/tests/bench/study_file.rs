@@ -14,6 +14,8 @@ fn mistakes_are_named_with_their_line_and_the_choices() {
     let mistakes = [
         ("budget", "budjet", "line 2: unknown key `budjet`, expected one of `seeds`, `budget`"),
         ("budget = 8\n", "", "the key `budget` is missing"),
+        ("budget = 8", "budget = '8'", "line 2: invalid type: string \"8\", expected a whole number"),
+        ("budget = 8", "budget =\u{a0}8", "the special space U+00A0"),
         ("seeds = 3", "seeds = 0", "line 1: `seeds` must be at least 1"),
         ("seeds = 3", "seeds = 99999999999", "limit"),
         ("\"branin\"", "\"brannin\"", "line 3"),
