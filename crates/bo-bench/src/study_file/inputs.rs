@@ -9,38 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 /// Programs that only run other programs. Each node of a cluster may have its own build of them.
-const INTERPRETERS: &[&str] = &[
-    "sh",
-    "bash",
-    "dash",
-    "ksh",
-    "zsh",
-    "csh",
-    "tcsh",
-    "fish",
-    "cmd",
-    "pwsh",
-    "powershell",
-    "env",
-    "python",
-    "pypy",
-    "py",
-    "uv",
-    "conda",
-    "perl",
-    "ruby",
-    "node",
-    "lua",
-    "tclsh",
-    "java",
-    "julia",
-    "Rscript",
-    "octave",
-    "matlab",
-    "srun",
-    "mpirun",
-    "mpiexec",
-];
+const INTERPRETERS: &str = "sh bash dash ksh zsh csh tcsh fish cmd pwsh powershell env python pypy py uv conda \
+    perl ruby node lua tclsh java julia Rscript octave matlab srun mpirun mpiexec";
 /// The same goes for whatever comes with the operating system.
 const SYSTEM_FOLDERS: [&str; 4] = ["/bin", "/sbin", "/usr/bin", "/usr/sbin"];
 
@@ -62,8 +32,9 @@ fn belongs_to_the_node(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let without_version =
         name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let has_known_name = INTERPRETERS.split(' ').any(|known| known == without_version);
     // A mesh may be called `node1` too, but it is not executable.
-    let is_interpreter = INTERPRETERS.contains(&without_version) && which::which(path).is_ok();
+    let is_interpreter = has_known_name && which::which(path).is_ok();
     is_interpreter || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 

@@ -59,6 +59,21 @@ fn a_changed_setting_reuses_only_what_it_leaves_alone() {
     }
 }
 
+/// Without `links`, Cargo would silently keep a crate's digest from the key.
+#[test]
+fn every_crate_below_a_run_passes_on_the_digest_of_its_code() {
+    let crates = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut to_check = vec!["bo-bench".to_owned()];
+    while let Some(name) = to_check.pop() {
+        let read = |file| std::fs::read_to_string(crates.join(&name).join(file)).expect(&name);
+        assert_has(&read("build.rs"), "bo_source_digest::export");
+        let manifest: toml::Table = read("Cargo.toml").parse().unwrap();
+        assert!(name == "bo-bench" || manifest["package"].get("links").is_some(), "{name}");
+        let used = manifest["dependencies"].as_table().unwrap().keys().cloned();
+        to_check.extend(used.filter(|used| used != "bo-report" && crates.join(used).is_dir()));
+    }
+}
+
 #[test]
 fn the_users_own_files_are_never_overwritten() {
     let scratch = Scratch::with_study(&random_search(1));
