@@ -1,21 +1,30 @@
 //! External programs as the source of results.
 
 mod objective;
+mod placeholders;
 mod process;
 mod signals;
+mod slurm;
 mod tail;
+mod template;
+#[cfg(unix)]
+mod terminal;
+mod workplace;
 
 pub use objective::CommandObjective;
 pub use signals::stop_on_signals;
+pub use slurm::Slurm;
+pub use template::Template;
+pub use workplace::Workplace;
 
 use crate::error::quoted;
-use crate::format_value;
 use crate::names::trim;
 use crate::number::means_failure;
 use anstream::adapter::strip_str;
 use bo_core::{Parameter, Seed, Space};
-use process::Ending;
-use std::path::PathBuf;
+use process::{Ending, Output};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -60,6 +69,54 @@ pub enum CommandError {
     /// It was stopped on request.
     #[error("the command was interrupted")]
     Interrupted,
+    /// It waited for input from the terminal, which it cannot get.
+    #[error(
+        "the command waits on the terminal, as for a password, but gets no input. \
+         Let it work unattended, such as with a key for ssh"
+    )]
+    Terminal,
+    /// Its own folder could not be prepared or read.
+    #[error("cannot use the folder {}: {source}", path.display())]
+    Folder {
+        /// The folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: std::io::Error,
+    },
+    /// Slurm did not take the job, or could not be asked about it.
+    #[error("Slurm: {0}")]
+    Slurm(String),
+}
+
+impl CommandError {
+    fn folder(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        |source| Self::Folder { path: path.into(), source }
+    }
+}
+
+/// A command with one point filled in.
+struct Invocation {
+    words: Vec<OsString>,
+    /// Where it is started, unless that is our own working folder.
+    folder: Option<PathBuf>,
+    /// The folder that the command was written for, as an absolute path.
+    origin: PathBuf,
+    seed: u64,
+    timeout: Option<Duration>,
+}
+
+impl Invocation {
+    fn run(&self, stop: &AtomicBool) -> Result<Output, CommandError> {
+        let program = self.words.first().cloned().unwrap_or_default();
+        let mut command = std::process::Command::new(&program);
+        command.args(self.words.iter().skip(1));
+        command.env("BO_SEED", self.seed.to_string()).env("BO_ORIGIN", &self.origin);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder).env("PWD", folder);
+        }
+        let program = program.to_string_lossy().into_owned();
+        process::run(command, self.timeout, stop).map_err(|source| CommandError::Start { program, source })
+    }
 }
 
 impl Command {
@@ -85,7 +142,7 @@ impl Command {
 
     /// Whether a parameter's value reaches the program.
     pub fn mentions(&self, parameter: &Parameter) -> bool {
-        self.words.iter().any(|word| word.contains(&format!("{{{}}}", parameter.name)))
+        self.words.iter().any(|word| placeholders::mentions(word.as_bytes(), parameter))
     }
 
     /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
@@ -112,46 +169,83 @@ impl Command {
         seed: Seed,
         stop: &AtomicBool,
     ) -> Result<f64, CommandError> {
-        for retry in 0..RETRIES {
-            match self.run_once(space, point, seed, stop) {
-                Err(CommandError::Unavailable) => pause(Duration::from_secs(1 << retry), stop)?,
-                result => return result,
-            }
-        }
-        self.run_once(space, point, seed, stop)
+        retrying(stop, |_| self.invocation(space, point, seed).run(stop))
     }
 
-    fn run_once(
+    /// The same in a folder of its own. On Slurm, `stop` ends only the wait, and leaves the job to a later call.
+    pub fn run_in(
         &self,
+        workplace: Workplace,
         space: &Space,
         point: &[f64],
         seed: Seed,
         stop: &AtomicBool,
     ) -> Result<f64, CommandError> {
-        let mut words = self.words.iter().map(|word| filled(word, space.parameters(), point));
-        let program = words.next().unwrap_or_default();
-        let mut command = std::process::Command::new(&program);
-        command.args(words).env("BO_SEED", (seed.value() >> 33).to_string());
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
-        }
-        let output = process::run(command, self.timeout, stop)
-            .map_err(|source| CommandError::Start { program, source })?;
-        let reason = match output.ending {
-            Ending::Stopped => return Err(CommandError::Interrupted),
-            Ending::TimedOut => format!("timed out after {:?}", self.timeout.unwrap_or_default()),
-            Ending::Exited(status) if status.code() == Some(TRY_LATER) => {
-                return Err(CommandError::Unavailable);
+        let Workplace { folder, templates, slurm } = workplace;
+        let mut invocation = self.invocation(space, point, seed);
+        if !templates.is_empty() {
+            invocation.folder = Some(folder.into());
+            for (i, word) in invocation.words.iter_mut().enumerate() {
+                *word = workplace.translate(&word.to_string_lossy(), i == 0, &invocation.origin);
             }
-            Ending::Exited(status) if !status.success() => format!("ended with {status}"),
-            Ending::Endless => "left behind a process that keeps printing to its output".into(),
-            Ending::Exited(_) => match result(&output.stdout) {
-                Ok(value) => return Ok(value),
-                Err(reason) => reason,
-            },
-        };
-        Err(CommandError::Failed { reason, stderr: last_lines(&output.stderr) })
+        }
+        retrying(stop, |is_first| {
+            if let Some(slurm) = slurm.filter(|_| is_first)
+                && let Some(output) = slurm.resume(folder, stop)?
+            {
+                return Ok(output);
+            }
+            workplace.prepare(&invocation.origin, space, point).map_err(CommandError::folder(folder))?;
+            match slurm {
+                Some(slurm) => slurm.run(&invocation, folder, stop),
+                None => invocation.run(stop),
+            }
+        })
     }
+
+    fn invocation(&self, space: &Space, point: &[f64], seed: Seed) -> Invocation {
+        let filled = |word: &String| placeholders::filled_text(word, space.parameters(), point).into();
+        let origin = self.folder.clone().unwrap_or_else(|| ".".into());
+        let origin = std::path::absolute(&origin).unwrap_or(origin);
+        Invocation {
+            words: self.words.iter().map(filled).collect(),
+            folder: self.folder.as_ref().map(|_| origin.clone()),
+            origin,
+            seed: seed.value() >> 33,
+            timeout: self.timeout,
+        }
+    }
+}
+
+/// Makes attempts for as long as they ask to be tried later. Each is told whether it is the first.
+fn retrying(
+    stop: &AtomicBool,
+    attempt: impl Fn(bool) -> Result<Output, CommandError>,
+) -> Result<f64, CommandError> {
+    for retry in 0..RETRIES {
+        match attempt(retry == 0).and_then(judge) {
+            Err(CommandError::Unavailable) => pause(Duration::from_secs(1 << retry), stop)?,
+            result => return result,
+        }
+    }
+    attempt(false).and_then(judge)
+}
+
+fn judge(output: Output) -> Result<f64, CommandError> {
+    let reason = match output.ending {
+        Ending::Stopped => return Err(CommandError::Interrupted),
+        Ending::Prompted => return Err(CommandError::Terminal),
+        Ending::Exited(TRY_LATER) => return Err(CommandError::Unavailable),
+        Ending::Exited(0) => match result(&output.stdout) {
+            Ok(value) => return Ok(value),
+            Err(reason) => reason,
+        },
+        Ending::Exited(code) => format!("ended with exit status: {code}"),
+        Ending::Aborted(how) => how,
+        Ending::TimedOut(timeout) => format!("timed out after {timeout:?}"),
+        Ending::Endless => "left behind a process that keeps printing to its output".into(),
+    };
+    Err(CommandError::Failed { reason, stderr: last_lines(&output.stderr) })
 }
 
 fn pause(length: Duration, stop: &AtomicBool) -> Result<(), CommandError> {
@@ -175,19 +269,6 @@ fn result(stdout: &str) -> Result<f64, String> {
         _ if means_failure(&line) => Err(format!("printed {}", quoted(&line))),
         _ => Err(format!("printed {} as its last line, which should be a number alone", quoted(&line))),
     }
-}
-
-/// Fills in one pass, so that braces in a label stay text.
-fn filled(word: &str, parameters: &[Parameter], point: &[f64]) -> String {
-    let mut pieces = word.split('{');
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |text, piece| {
-        let value = parameters.iter().zip(point).find_map(|(parameter, &value)| {
-            let rest = piece.strip_prefix(&parameter.name)?.strip_prefix('}')?;
-            Some(format_value(parameter, value) + rest)
-        });
-        text + &value.unwrap_or_else(|| format!("{{{piece}"))
-    })
 }
 
 fn last_lines(text: &str) -> String {

@@ -1,13 +1,14 @@
 //! Drains a pipe, so that a talkative child neither blocks nor fills the memory.
 
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// How many of the last bytes are kept, at least.
-const KEPT: usize = 1 << 16;
+pub(super) const KEPT: usize = 1 << 16;
 /// How long a pipe must be silent to count as drained.
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -32,21 +33,34 @@ impl Tail {
         Ok((Self { text, reads }, writer))
     }
 
-    /// Waits for the pipe to end, or to be silent for `silence`. Tells whether it did within `patience`.
-    pub fn wait(&self, silence: Duration, patience: Duration) -> bool {
+    /// Waits for the pipe to end, or to be silent for `silence`. Tells whether it did within `patience`, and before
+    /// `stop` was set.
+    pub fn wait(&self, silence: Duration, patience: Duration, stop: &AtomicBool) -> bool {
         let start = Instant::now();
+        let mut last_read = start;
         while start.elapsed() < patience {
-            if let Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) =
-                self.reads.recv_timeout(silence)
-            {
-                return true;
+            match self.reads.recv_timeout(PAUSE) {
+                Ok(()) => last_read = Instant::now(),
+                Err(RecvTimeoutError::Timeout) if last_read.elapsed() < silence => {}
+                Err(_) => return true,
+            }
+            // What is already in the pipe gets a moment to arrive, so that a finished result is not lost.
+            if start.elapsed() >= PAUSE && stop.load(Ordering::Relaxed) {
+                break;
             }
         }
         false
     }
 
+    /// The last line so far.
+    pub fn last_line(&self) -> String {
+        let text = self.text.lock().expect("no holder panics");
+        let text = text.as_deref().unwrap_or_default().trim_ascii_end();
+        String::from_utf8_lossy(text.rsplit(|&byte| byte == b'\n').next().unwrap_or_default()).into_owned()
+    }
+
     pub fn finish(self) -> io::Result<String> {
-        self.wait(PAUSE, 4 * PAUSE);
+        self.wait(PAUSE, 4 * PAUSE, &AtomicBool::new(false));
         let text = std::mem::replace(&mut *self.text.lock().expect("no holder panics"), Ok(Vec::new()))?;
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
