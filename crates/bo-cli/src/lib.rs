@@ -9,9 +9,14 @@ mod lock;
 mod matching;
 mod predict;
 mod recorder;
+mod recovery;
+mod renaming;
 mod report;
+mod rounding;
+mod row_folders;
 mod run;
 mod run_loop;
+mod tracking;
 mod whole_file;
 
 pub use campaign::{Campaign, MAX_BATCH, Replicate, Suggestion, design, init};
@@ -23,5 +28,5 @@ pub use whole_file::{Written, write_whole};
 
 pub use bo_core::{History, Outcome, Points, Seed};
 pub use bo_design::Design;
-pub use bo_io::{Command, Experiment};
+pub use bo_io::{Command, Experiment, Template};
 pub use bo_optimizer::{Belief, Effect};

@@ -1,132 +1,154 @@
 //! Keeps a run's results in the data file, whatever else happens to that file.
 
 use crate::data_file::DataFile;
-use crate::journal::{Entry, Journal};
-use crate::matching::{finished_at, is_present, place};
-use crate::{Campaign, Error, Event, Result};
-use bo_core::{History, Outcome};
-use bo_io::ResultTable;
+use crate::journal::{Evaluation, Journal, Line, named_cells};
+use crate::recovery::{self, EarlierJob};
+use crate::tracking::{Ticket, Tracker};
+use crate::{Campaign, Error, Event, Result, Run};
+use bo_core::{History, Outcome, Trial};
 use std::io::ErrorKind;
 
 pub(crate) struct Recorder<'a> {
     campaign: &'a Campaign,
     file: DataFile,
     journal: Journal,
-    /// The data file's rows, with every entry in them.
-    table: ResultTable,
+    pub rows: Tracker<'a>,
     /// The file's content when the table last took it in.
     base: Vec<u8>,
-    /// The results that must be in the data file when the run ends.
-    entries: Vec<Entry>,
     /// Whether the file is out of reach for now, so that the run goes on from memory.
     is_detached: bool,
     is_journal_whole: bool,
+    /// Whether the journal has results that it does not know to be in the data file.
+    has_unsaved: bool,
 }
 
 impl<'a> Recorder<'a> {
-    /// Takes the lock, and puts back what a run that was cut short left in the journal.
-    pub fn open(campaign: &'a Campaign, recover: bool, observe: &mut dyn FnMut(Event)) -> Result<Self> {
+    /// Takes the lock, and puts back what a run that was cut short left in the journal. Also returns the Slurm jobs
+    /// that it left, each with the name of its folder.
+    pub fn open(
+        campaign: &'a Campaign,
+        run: &Run,
+        observe: &mut dyn FnMut(Event),
+    ) -> Result<(Self, Vec<(Ticket, String)>)> {
         let mut file = DataFile::new(&campaign.data);
         file.check_closed()?;
         let base = file.read()?.to_vec();
         let mut table = campaign.parse(&base)?;
-        let space = &campaign.experiment.space;
-        let (mut journal, past) =
-            Journal::open(file.sibling("journal"), &campaign.data, &campaign.experiment)?;
-        // Deleting the data file is the way to start over.
-        let fresh = !campaign.data.exists() && !recover;
-        journal.start(fresh)?;
-        let entries = match (fresh, recover) {
-            (true, _) => Vec::new(),
-            (_, true) => [past.delivered, past.undelivered].concat(),
-            _ => {
-                match past.delivered.iter().filter(|entry| !is_present(table.history(), entry, space)).count()
-                {
-                    0 => {}
-                    count => observe(Event::Missing { count }),
-                }
-                past.undelivered
-            }
-        };
-        restore_all(&mut table, &entries, campaign, observe);
+        let (mut journal, records) = Journal::open(file.sibling("journal"), &campaign.data)?;
+        let legacy = recovery::restore(records, &mut table, campaign, run.recover, observe);
+        journal.write(&Line::Start {
+            fresh: legacy.is_fresh,
+            columns: campaign.experiment.columns().map(String::from).collect(),
+            jobs: legacy.jobs.iter().map(|job| job.folder.clone()).collect(),
+        })?;
+        let has_unsaved = !legacy.results.is_empty();
+        let mut rows = Tracker::new(table, &campaign.experiment.space);
+        for (row, trial) in legacy.results {
+            rows.track(row, trial);
+        }
+        let track = |EarlierJob { row, point, folder }| (rows.track(row, pending(point)), folder);
+        let count = legacy.jobs.len();
+        let jobs = legacy.jobs.into_iter().filter(|_| run.slurm.is_some()).map(track).collect();
+        if count > 0 {
+            observe(Event::EarlierJobs { count, are_awaited: run.slurm.is_some() });
+        }
         let mut recorder = Self {
             campaign,
             file,
             journal,
-            table,
+            rows,
             base,
-            entries,
             is_detached: false,
             is_journal_whole: true,
+            has_unsaved,
         };
-        recorder.save(|_| {}, observe)?;
-        Ok(recorder)
+        recorder.save(&[], observe)?;
+        Ok((recorder, jobs))
     }
 
     pub fn history(&self) -> &History {
-        self.table.history()
+        self.rows.history()
+    }
+
+    /// Takes the first row that waits to be evaluated.
+    pub fn take_waiting(&mut self) -> Option<Ticket> {
+        let row = self.rows.waiting().next()?;
+        Some(self.rows.track(row, self.history().trials[row].clone()))
     }
 
     /// Adds a row that is about to be evaluated.
-    pub fn begin(&mut self, point: &[f64], observe: &mut dyn FnMut(Event)) -> Result<()> {
-        self.update(|table| table.push(point, Outcome::Pending), observe)
+    pub fn begin(&mut self, point: Vec<f64>, observe: &mut dyn FnMut(Event)) -> Result<Ticket> {
+        // `suggest --append` may have added this very point meanwhile. A fault shows again below.
+        let _ = self.refresh(observe);
+        let trial = pending(point);
+        let waiting = self.rows.waiting().find(|&row| self.history().trials[row] == trial);
+        let row = waiting.unwrap_or(self.history().len());
+        recovery::put(&mut self.rows.table, row, &trial);
+        let ticket = self.rows.track(row, trial);
+        self.update(observe)?;
+        Ok(ticket)
+    }
+
+    /// Notes where the next run can find a Slurm job, should this one not see its end.
+    pub fn submit(&mut self, ticket: Ticket, folder: Option<String>) -> Result<()> {
+        self.journal.write(&Line::Submit(Evaluation { folder, ..self.evaluation(ticket) }))
     }
 
     /// Tries both the journal and the data file, so that a result is lost only if neither can be written.
-    /// The journal also keeps the `reason` for a failure.
+    /// The journal also keeps the evaluation's `folder`, and the `reason` for a failure.
     pub fn record(
         &mut self,
-        point: &[f64],
+        ticket: Ticket,
         outcome: Outcome,
-        reason: Option<&str>,
+        folder: Option<String>,
+        reason: Option<String>,
         observe: &mut dyn FnMut(Event),
     ) -> Result<()> {
-        let campaign = self.campaign;
         // The user may have typed a result for this very point meanwhile. A fault shows again below.
         let _ = self.refresh(observe);
-        let entry = Entry { point: point.to_vec(), outcome, replicate: finished_at(self.history(), point) };
-        let journalled = self.journal.record(&entry, reason, &campaign.experiment);
+        self.rows.finish(ticket, outcome);
+        let journalled =
+            self.journal.write(&Line::Result(Evaluation { folder, reason, ..self.evaluation(ticket) }));
         self.is_journal_whole &= journalled.is_ok();
-        let updated = self.update(|table| place(table, &entry, &campaign.experiment.space), observe);
-        self.entries.push(entry);
-        journalled.and(updated)
-    }
-
-    /// Makes the rows pending again that last failed at these `points`.
-    pub fn retract(&mut self, points: &[Vec<f64>], observe: &mut dyn FnMut(Event)) -> Result<()> {
-        let mut retracted = Vec::new();
-        for point in points {
-            let last = self
-                .entries
-                .iter()
-                .rposition(|entry| entry.point == *point && entry.outcome == Outcome::Failed);
-            retracted.extend(last.map(|i| self.entries.remove(i)));
+        self.has_unsaved = true;
+        if self.rows.row(ticket).is_none() {
+            observe(Event::Superseded { point: &self.rows.trial(ticket).point });
         }
-        let clear = |table: &mut ResultTable| {
-            for Entry { point, outcome, .. } in &retracted {
-                let trials = &table.history().trials;
-                if let Some(row) =
-                    trials.iter().rposition(|row| row.point == *point && row.outcome == *outcome)
-                {
-                    table.set_outcome(row, Outcome::Pending);
-                }
-            }
-        };
-        self.update(clear, observe)
+        journalled.and(self.update(observe))
     }
 
-    pub fn close(mut self, observe: &mut dyn FnMut(Event)) -> Result<()> {
-        match self.save(|_| {}, observe) {
-            Ok(()) => self.journal.end(),
+    fn evaluation(&self, ticket: Ticket) -> Evaluation {
+        let trial = self.rows.trial(ticket);
+        let index = self.rows.row(ticket);
+        let is_replicate = |&(i, row): &(usize, &Trial)| {
+            Some(i) != index && row.outcome != Outcome::Pending && row.point == trial.point
+        };
+        Evaluation {
+            row: named_cells(trial, &self.campaign.experiment),
+            replicate: self.history().trials.iter().enumerate().filter(is_replicate).count(),
+            index,
+            folder: None,
+            reason: None,
+        }
+    }
+
+    /// Saves for the last time, with the cells of the `retracted` failures empty, and returns the rows.
+    pub fn close(mut self, retracted: &[Ticket], observe: &mut dyn FnMut(Event)) -> Result<History> {
+        if !retracted.is_empty() {
+            // The data file matters more, and a full disk shows again below.
+            let _ = self.journal.write(&Line::Retract);
+        }
+        match self.save(retracted, observe) {
+            Ok(()) => self.journal.write(&Line::End).map(|()| self.history().clone()),
             Err(cause) if !self.is_journal_whole => Err(cause),
             Err(cause) => Err(Error::Unsaved { cause: cause.into(), journal: self.journal.path }),
         }
     }
 
-    /// Saves a change. A typing error in the file, or a spreadsheet that holds it open, does not stop the run.
-    fn update(&mut self, change: impl Fn(&mut ResultTable), observe: &mut dyn FnMut(Event)) -> Result<()> {
+    /// Saves if it can. A typing error in the file, or a spreadsheet that holds it open, does not stop the run.
+    fn update(&mut self, observe: &mut dyn FnMut(Event)) -> Result<()> {
         let was_detached = std::mem::take(&mut self.is_detached);
-        match self.save(change, observe) {
+        match self.save(&[], observe) {
             Err(cause) if may_pass(&cause) => {
                 self.is_detached = true;
                 if !was_detached {
@@ -138,18 +160,28 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Even if this fails, the table in memory has the change.
-    fn save(&mut self, change: impl Fn(&mut ResultTable), observe: &mut dyn FnMut(Event)) -> Result<()> {
-        loop {
-            let refreshed = self.refresh(observe);
-            let before = self.table.clone();
-            change(&mut self.table);
-            refreshed?;
-            if self.file.replace(self.table.as_bytes())? {
-                self.base = self.table.as_bytes().into();
+    fn save(&mut self, retracted: &[Ticket], observe: &mut dyn FnMut(Event)) -> Result<()> {
+        for _ in 0..DataFile::ATTEMPTS {
+            self.refresh(observe)?;
+            retracted.iter().for_each(|&ticket| self.rows.retract(ticket));
+            let content = self.rows.table.as_bytes();
+            if self.file.replace(content)? {
+                self.base = content.into();
+                self.note_saved(observe);
                 return Ok(());
             }
-            self.table = before;
+        }
+        Err(self.file.keeps_changing())
+    }
+
+    fn note_saved(&mut self, observe: &mut dyn FnMut(Event)) {
+        self.rows.mark_saved();
+        if self.has_unsaved {
+            // No result depends on this line, so it can wait for the next save.
+            self.has_unsaved = self.journal.write(&Line::Saved).is_err();
+        }
+        if self.file.take_parted_links() {
+            observe(Event::PartedLinks);
         }
     }
 
@@ -157,30 +189,15 @@ impl<'a> Recorder<'a> {
     fn refresh(&mut self, observe: &mut dyn FnMut(Event)) -> Result<()> {
         let content = self.file.read()?;
         if !content.is_empty() && content != self.base {
-            self.table = self.campaign.parse(content)?;
+            self.rows.follow(self.campaign.parse(content)?, observe);
             self.base = content.into();
-            restore_all(&mut self.table, &self.entries, self.campaign, observe);
         }
         Ok(())
     }
 }
 
-fn restore_all(
-    table: &mut ResultTable,
-    entries: &[Entry],
-    campaign: &Campaign,
-    observe: &mut dyn FnMut(Event),
-) {
-    let (space, mut count) = (&campaign.experiment.space, 0);
-    for entry in entries {
-        if !is_present(table.history(), entry, space) {
-            place(table, entry, space);
-            count += 1;
-        }
-    }
-    if count > 0 {
-        observe(Event::Restored { count });
-    }
+fn pending(point: Vec<f64>) -> Trial {
+    Trial { point, outcome: Outcome::Pending }
 }
 
 fn may_pass(error: &Error) -> bool {

@@ -1,9 +1,10 @@
 //! A run's settings, and what it reports.
 
 use crate::campaign::check_rows;
-use crate::{Campaign, Command, Error, Result, run_loop};
+use crate::{Campaign, Command, Error, Result, Template, run_loop};
 use bo_core::History;
 use bo_io::CommandError;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -19,7 +20,11 @@ pub struct Run {
     pub max_failures: usize,
     /// Whether to put back every result in the journal that the data file lacks, even from finished runs.
     pub recover: bool,
-    /// Setting this ends the commands and the run. Their rows stay pending.
+    /// Files to fill in for each evaluation, in a folder of its own where the command is then started.
+    pub templates: Vec<Template>,
+    /// If set, each evaluation is a Slurm batch job, and `sbatch` gets these options.
+    pub slurm: Option<Vec<String>>,
+    /// Setting this ends the commands and the run. Their rows stay pending. Slurm's jobs go on, for the next run.
     pub stop: Arc<AtomicBool>,
 }
 
@@ -29,7 +34,15 @@ impl Run {
 
     /// One job at a time, which may fail five times from the first.
     pub fn new(command: Command) -> Self {
-        Self { command, jobs: 1, max_failures: 5, recover: false, stop: Arc::default() }
+        Self {
+            command,
+            jobs: 1,
+            max_failures: 5,
+            recover: false,
+            templates: Vec::new(),
+            slurm: None,
+            stop: Arc::default(),
+        }
     }
 }
 
@@ -71,6 +84,42 @@ pub enum Event<'a> {
         /// How many.
         count: usize,
     },
+    /// The journal has results with columns or values that the space lacks now. They stay there.
+    Unfit {
+        /// How many.
+        count: usize,
+    },
+    /// [`Run::recover`] left out the results of earlier campaigns. Asking again brings back the latest of those.
+    Earlier {
+        /// How many.
+        count: usize,
+    },
+    /// The user gave a row other settings while it was evaluated. The old settings' result is only in the journal.
+    Superseded {
+        /// The old settings, in the user's units.
+        point: &'a [f64],
+    },
+    /// The data file had hard links, which keep its old content.
+    PartedLinks,
+    /// The evaluation that has just failed had a folder of its own.
+    FailedIn {
+        /// The folder.
+        folder: &'a Path,
+    },
+    /// Rows wait for Slurm jobs of an earlier run.
+    EarlierJobs {
+        /// How many.
+        count: usize,
+        /// Whether this run takes them up. It does if it uses Slurm too.
+        are_awaited: bool,
+    },
+    /// The run has ended, and left Slurm jobs for the next one to take up.
+    JobsLeft {
+        /// How many.
+        count: usize,
+        /// What `squeue` and `scancel` know them by.
+        name: &'a str,
+    },
     /// The data file cannot be used for now. The run goes on, and its results wait in the journal.
     Detached {
         /// What is wrong with the file.
@@ -100,6 +149,14 @@ impl Campaign {
                 "there can be 1 to {} jobs, not {}",
                 Run::MAX_JOBS,
                 run.jobs
+            )));
+        }
+        let mut names: Vec<_> = run.templates.iter().map(Template::name).collect();
+        names.sort();
+        if let Some(pair) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+            let name = pair[0].display();
+            return Err(Error::Setting(format!(
+                "two templates are called {name}: give their folders instead"
             )));
         }
         run_loop::run(self, run, &mut observe)

@@ -1,6 +1,6 @@
 //! What a run shows on standard error.
 
-use crate::{counted, say};
+use crate::{counted, parted_links, say};
 use bo_cli::{Campaign, Event};
 use bo_core::{History, Outcome};
 use bo_io::{CommandError, format_number, format_value};
@@ -56,6 +56,33 @@ impl<'a> Progress<'a> {
             Event::Missing { count } => format!(
                 "Note: {data} lacks {} of earlier runs. If that is not what you want, run with --recover.",
                 counted(count, "result")
+            ),
+            Event::Unfit { count } => format!(
+                "Warning: the journal has {} whose columns or values the space file lacks. \
+                 With the earlier space file, --recover puts back any that {data} lacks.",
+                counted(count, "result")
+            ),
+            Event::Earlier { count } => format!(
+                "Note: the journal also has {} from before {data} was started afresh. \
+                 Another --recover would add the latest campaign of those.",
+                counted(count, "result")
+            ),
+            Event::Superseded { point } => format!(
+                "Note: a row was edited while it ran, so it is run again. The result for {} is only in the journal.",
+                settings(self.campaign, point)
+            ),
+            Event::PartedLinks => parted_links(&self.campaign.data),
+            Event::FailedIn { folder } => format!("    Its files are in {}", folder.display()),
+            Event::EarlierJobs { count, are_awaited: true } => {
+                format!("Taking up {} of the last run.", counted(count, "Slurm job"))
+            }
+            Event::EarlierJobs { count, .. } => format!(
+                "Warning: the last run left {}. Without --slurm, their rows are evaluated here instead.",
+                counted(count, "Slurm job")
+            ),
+            Event::JobsLeft { count, name } => format!(
+                "Left {} for the next run to take up. `scancel --name={name}` cancels them.",
+                counted(count, "Slurm job")
             ),
             Event::Detached { cause } => {
                 format!(

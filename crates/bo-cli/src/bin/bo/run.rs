@@ -3,9 +3,10 @@
 use crate::arguments::Files;
 use crate::progress::{Progress, settings};
 use crate::{Exit, campaign, say};
-use bo_cli::{Campaign, Command, Ending, Experiment, Result, Run};
+use bo_cli::{Campaign, Command, Ending, Error, Experiment, Result, Run, Template};
 use clap::Args;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Args)]
@@ -15,7 +16,9 @@ line that it prints. Rows that have no result are evaluated first. To resume, gi
 
 Examples:
   bo run --budget 40 -- ./simulate --t {temperature} --solvent={solvent}
-  bo run --budget 200 --jobs 4 --timeout 10m -- python3 train.py {rate} {layers}")]
+  bo run --budget 200 --jobs 4 --timeout 10m -- python3 train.py {rate} {layers}
+  bo run --budget 60 --template model.inp -- ./solver model.inp
+  bo run --budget 200 --jobs 20 --slurm --sbatch=--mem=4G -- ./simulate {x}")]
 pub struct Arguments {
     #[command(flatten)]
     files: Files,
@@ -34,32 +37,84 @@ pub struct Arguments {
     /// First put back earlier runs' results that the data file has lost
     #[arg(long)]
     recover: bool,
+    /// Fill in a copy of this file or folder for each row, and run the command beside it. May be repeated
+    #[arg(long, value_name = "FILE")]
+    template: Vec<PathBuf>,
+    /// Run each evaluation as a Slurm batch job
+    #[arg(long)]
+    slurm: bool,
+    /// An option for sbatch, such as --sbatch=--mem=4G. It implies --slurm, and may be repeated
+    #[arg(long, value_name = "OPTION", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
     /// The program and its arguments
     #[arg(last = true, required = true)]
     command: Vec<String>,
 }
 
 pub fn execute(arguments: Arguments) -> Result<Exit> {
-    let Arguments { files, budget, jobs, timeout, max_failures, recover, command } = arguments;
-    let plain = Run::new(Command::new(command).timeout(timeout));
-    let options = Run { jobs: jobs.get(), max_failures: max_failures.get(), recover, ..plain };
-    run(&campaign(files, Some(budget))?, &options)
+    let Arguments { files, budget, jobs, timeout, max_failures, recover, template, slurm, sbatch, command } =
+        arguments;
+    let campaign = campaign(files, Some(budget))?;
+    let slurm = (slurm || !sbatch.is_empty()).then_some(sbatch);
+    if slurm.is_none() {
+        check_scheduler(&command[0])?;
+    }
+    let templates = template.iter().map(|path| Template::read(path, &campaign.experiment.space));
+    let options = Run {
+        jobs: jobs.get(),
+        max_failures: max_failures.get(),
+        recover,
+        templates: templates.collect::<Result<_, _>>()?,
+        slurm,
+        ..Run::new(Command::new(command).timeout(timeout))
+    };
+    check_placeholders(&campaign, &options)?;
+    run(&campaign, &options)
+}
+
+/// Points those who call Slurm themselves to `--slurm`.
+fn check_scheduler(program: &str) -> Result<()> {
+    match Path::new(program).file_name().and_then(|name| name.to_str()) {
+        Some("sbatch") => {
+            let reason =
+                "sbatch prints a job's number, not its result: use --slurm, and give the program itself";
+            return Err(Error::Setting(reason.into()));
+        }
+        // Inside an allocation, srun is the way to use its nodes.
+        Some("srun") if std::env::var_os("SLURM_JOB_ID").is_none() => {
+            say(
+                "Note: srun's jobs end with this run. With --slurm, jobs go on, and the next run takes them up.",
+            );
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn check_placeholders(campaign: &Campaign, run: &Run) -> Result<()> {
+    let space = &campaign.experiment.space;
+    let unused = space.parameters().iter().filter(|parameter| {
+        !run.command.mentions(parameter) && !run.templates.iter().any(|template| template.mentions(parameter))
+    });
+    let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
+    if unused.is_empty() {
+        return Ok(());
+    }
+    let unused = unused.join(", ");
+    if let Some(stray) = run.command.stray_placeholder(space) {
+        return Err(Error::Setting(format!(
+            "the command has {stray}, which is no parameter, and lacks {unused}"
+        )));
+    }
+    let subject =
+        if run.templates.is_empty() { "the command does" } else { "the command and its templates do" };
+    say(format_args!("Warning: {subject} not use {unused}."));
+    Ok(())
 }
 
 fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
     bo_io::stop_on_signals(&run.stop);
-    let Experiment { objective, goal, space } = &campaign.experiment;
-    let unused = space.parameters().iter().filter(|parameter| !run.command.mentions(parameter));
-    let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
-    if let Some(stray) = run.command.stray_placeholder(space).filter(|_| !unused.is_empty()) {
-        return Err(bo_cli::Error::Setting(format!(
-            "the command has {stray}, which is no parameter, and lacks {}",
-            unused.join(", ")
-        )));
-    }
-    if !unused.is_empty() {
-        say(format_args!("Warning: the command does not use {}.", unused.join(", ")));
-    }
+    let Experiment { objective, goal, .. } = &campaign.experiment;
     let mut progress = Progress::new(campaign);
     let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
     let best = history.best(*goal);
