@@ -15,6 +15,8 @@ pub struct Campaign {
     pub experiment: Experiment,
     /// The data file.
     pub data: PathBuf,
+    /// Its sheet, if it is a workbook in which several have the experiment's columns.
+    pub sheet: Option<String>,
     /// The seed of every random choice.
     pub seed: Seed,
     /// How many rows there will be in all, if that is known.
@@ -34,6 +36,8 @@ pub struct Suggestion {
     pub outside: Vec<usize>,
     /// The row that repeats an earlier one on purpose, if there is one.
     pub replicate: Option<Replicate>,
+    /// The line of the data file on which the first of them belongs.
+    pub line: usize,
     /// Whether adding the rows parted the data file from its hard links, which keep the old content.
     pub parted_links: bool,
 }
@@ -50,12 +54,12 @@ pub struct Replicate {
 impl Campaign {
     /// A campaign with seed 0 and no stated budget.
     pub fn new(experiment: Experiment, data: impl Into<PathBuf>) -> Self {
-        Self { experiment, data: data.into(), seed: Seed::default(), budget: None }
+        Self { experiment, data: data.into(), sheet: None, seed: Seed::default(), budget: None }
     }
 
     /// The next `count` rows. The same files and settings give the same rows.
     pub fn suggest(&self, count: usize) -> Result<Suggestion> {
-        self.suggest_after(&ResultTable::read(&self.data, &self.experiment)?, count)
+        self.suggest_after(&self.read()?, count)
     }
 
     pub(crate) fn suggest_after(&self, table: &ResultTable, count: usize) -> Result<Suggestion> {
@@ -82,15 +86,24 @@ impl Campaign {
             history,
             outside,
             replicate,
+            line: table.next_line(),
             parted_links: false,
         })
     }
 
+    pub(crate) fn read(&self) -> Result<ResultTable> {
+        self.table(bo_io::read_file(&self.data)?)
+    }
+
     /// Reads a table that rows will be added to.
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<ResultTable> {
-        let table = ResultTable::parse(bytes, &self.experiment).map_err(|error| error.of(&self.data))?;
-        table.check_encoding().map_err(|error| error.of(&self.data))?;
+        let table = self.table(bytes.into())?;
+        table.check_new_rows().map_err(|error| error.of(&self.data))?;
         Ok(table)
+    }
+
+    fn table(&self, bytes: Vec<u8>) -> Result<ResultTable> {
+        Ok(ResultTable::parse_file(&self.data, bytes, self.sheet.as_deref(), &self.experiment)?)
     }
 
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
@@ -118,8 +131,29 @@ pub fn design(experiment: &Experiment, design: Design, count: usize, seed: Seed)
     Ok(table)
 }
 
+impl Campaign {
+    /// Starts the data file with a table's rows, such as a [`design`]'s. It is a workbook if its name ends in `.xlsx`.
+    /// A file that exists is never overwritten.
+    pub fn start(&self, rows: &ResultTable) -> Result<()> {
+        let path = &self.data;
+        let mut table = ResultTable::for_file(path, self.sheet.as_deref(), &self.experiment)
+            .map_err(|error| error.of(path))?;
+        rows.history().trials.iter().for_each(|trial| table.push(&trial.point, trial.outcome.clone()));
+        create(path, table.as_bytes())
+    }
+}
+
 /// Writes a commented example of a space file, unless the file exists.
 pub fn init(path: &Path) -> Result<()> {
-    let file = std::fs::File::create_new(path);
-    file.and_then(|mut file| file.write_all(include_bytes!("template.toml"))).map_err(Error::writing(path))
+    create(path, include_bytes!("template.toml"))
+}
+
+fn create(path: &Path, content: &[u8]) -> Result<()> {
+    let mut file = std::fs::File::create_new(path).map_err(Error::writing(path))?;
+    let written = file.write_all(content).and_then(|()| file.sync_all());
+    if written.is_err() {
+        // Half a file would pass for a whole one. The first error is the one to report.
+        let _ = std::fs::remove_file(path);
+    }
+    written.map_err(Error::writing(path))
 }

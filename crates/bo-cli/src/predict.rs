@@ -1,6 +1,6 @@
 use crate::report::rounding::to_place;
 use crate::{Analysis, Belief, Campaign, Error, Result, Validation};
-use bo_io::{ResultTable, SettingsTable};
+use bo_io::SettingsTable;
 use std::path::Path;
 
 /// The predicted results of a file's rows.
@@ -18,10 +18,11 @@ pub struct Predictions {
 }
 
 impl Campaign {
-    /// Predicts the result of each row of `file`, which has a column for each parameter.
-    pub fn predict(&self, file: &Path) -> Result<Predictions> {
-        let asked = SettingsTable::read(file, None, &self.experiment)?;
-        let results = ResultTable::read(&self.data, &self.experiment)?;
+    /// Predicts the result of each row of `file`, which has a column for each parameter. In a workbook where
+    /// several sheets do, `sheet` chooses one.
+    pub fn predict(&self, file: &Path, sheet: Option<&str>) -> Result<Predictions> {
+        let asked = SettingsTable::read(file, sheet, &self.experiment)?;
+        let results = self.read()?;
         if !Analysis::has_enough(results.history()) {
             return Err(Error::TooFewResults);
         }

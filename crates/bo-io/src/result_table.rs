@@ -107,7 +107,7 @@ impl ResultTable {
     }
 
     /// Fails if a new row could put UTF-8 beside text in another encoding, or has no place in a workbook.
-    pub fn check_encoding(&self) -> Result<()> {
+    pub fn check_new_rows(&self) -> Result<()> {
         match accented_label(&self.parameters).filter(|_| self.parsed.sheet.is_foreign_text()) {
             None => self.parsed.sheet.check_room(),
             Some(label) => Err(Error::file(format!(

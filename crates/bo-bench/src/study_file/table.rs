@@ -15,6 +15,10 @@ pub(crate) enum Column {
 }
 
 impl Column {
+    fn name(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
     fn find(&self, table: &LookupTable) -> Result<usize> {
         let width = table.width();
         match self {
@@ -48,8 +52,7 @@ fn objective(
     listed: Option<&[Column]>,
     goal: Goal,
 ) -> Result<(bo_testfns::Problem, String)> {
-    let name = |column| if let &Column::Name(ref name) = column { Some(name.as_str()) } else { None };
-    let names: Vec<&str> = listed.into_iter().flatten().chain([value]).filter_map(name).collect();
+    let names: Vec<&str> = listed.into_iter().flatten().chain([value]).filter_map(Column::name).collect();
     let table = LookupTable::find(bytes, None, &names)?;
     let value = value.find(&table)?;
     let columns: Vec<usize> = match listed {

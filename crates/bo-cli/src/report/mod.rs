@@ -107,7 +107,7 @@ impl Analysis {
 impl Campaign {
     /// Analyses the data file. It is an error if no row has a result.
     pub fn analyze(&self) -> Result<Analysis> {
-        let table = ResultTable::read(&self.data, &self.experiment)?;
+        let table = self.read()?;
         let history = table.history();
         let model =
             if Analysis::has_enough(history) { Some(self.optimizer(history)?.model()?) } else { None };

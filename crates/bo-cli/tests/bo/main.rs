@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod search;
 mod suggest;
+mod workbook;
 
 use std::fs;
 use std::path::PathBuf;

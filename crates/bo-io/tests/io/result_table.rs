@@ -177,8 +177,8 @@ fn accents_are_marked_in_a_new_file_and_kept_out_of_another_encoding() {
     let plain = Experiment::parse(&SPACE.replace('é', "e")).unwrap();
     assert!(text(&ResultTable::new(&plain)).starts_with("heat,"));
     let latin = b"heat,solvent,size,yield,\xb0C\n";
-    assert_refused(parse(latin).unwrap().check_encoding(), &["`éther`", "CSV UTF-8"]);
-    assert!(ResultTable::parse(latin, &plain).unwrap().check_encoding().is_ok());
+    assert_refused(parse(latin).unwrap().check_new_rows(), &["`éther`", "CSV UTF-8"]);
+    assert!(ResultTable::parse(latin, &plain).unwrap().check_new_rows().is_ok());
 }
 
 #[test]

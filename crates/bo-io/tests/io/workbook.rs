@@ -129,7 +129,7 @@ fn a_row_of_totals_is_no_run() {
         notebook_with("xl/tables/table1.xml", |xml| xml.replace("RowCount=\"0", "RowCount=\"1").into());
     let table = parse(book).unwrap();
     assert_eq!(table.history().len(), 3);
-    assert_refused(table.check_encoding(), &["line 7", "Total Row"]);
+    assert_refused(table.check_new_rows(), &["line 7", "Total Row"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 /// Find the best settings for an experiment or a simulation in few runs.
 ///
-/// A space file says what may vary. A CSV file holds the runs and their results, and is the whole state.
+/// A space file says what may vary. A CSV file or an Excel workbook holds the runs and their results, and is the whole state.
 #[derive(Parser)]
 #[command(
     name = "bo",
@@ -35,7 +35,8 @@ pub enum Verb {
     /// Print runs that cover the space, as a new data file
     #[command(after_help = "\
 Examples:
-  bo design --count 12 > results.csv
+  bo design --count 12 --out results.csv
+  bo design --count 12 --out plan.xlsx
   bo design --count 10 --method dpp --percentile 5 --seed 2")]
     Design {
         /// The space file
@@ -53,6 +54,9 @@ Examples:
         /// The seed of every random choice
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u64,
+        /// Write them to a new file, which is a workbook if it ends in .xlsx
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
     },
     /// Print the next runs to make
     #[command(after_help = "\
@@ -99,8 +103,11 @@ Example:
     Predict {
         #[command(flatten)]
         files: Files,
-        /// The settings: a CSV file with a column for each parameter
+        /// The settings: a CSV file or a workbook with a column for each parameter
         file: PathBuf,
+        /// The sheet that holds them, if several could
+        #[arg(long, value_name = "NAME")]
+        file_sheet: Option<String>,
     },
 }
 
@@ -109,9 +116,12 @@ pub struct Files {
     /// The space file
     #[arg(long, value_name = "FILE", default_value = "space.toml")]
     pub space: PathBuf,
-    /// The data file: one row per run, with a column for each parameter and one for the result
+    /// The data file, CSV or .xlsx: one row per run, with a column for each parameter and one for the result
     #[arg(long, value_name = "FILE", default_value = "results.csv")]
     pub data: PathBuf,
+    /// The sheet that holds the runs, if several in a workbook could
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,

@@ -35,8 +35,10 @@ fn main() -> ExitCode {
     // With a handler, a quota on file sizes gives an error rather than a sudden death.
     #[cfg(unix)]
     flag::register(consts::SIGXFSZ, Arc::<AtomicBool>::default()).expect("this signal can be handled");
-    let exit = execute(Verb::parse()).unwrap_or_else(|error| {
-        let (exit, advice) = classify(&error);
+    let verb = Verb::parse();
+    let is_prediction = matches!(verb, Verb::Predict { .. });
+    let exit = execute(verb).unwrap_or_else(|error| {
+        let (exit, advice) = classify(&error, is_prediction);
         say(format_args!("Error: {error}{advice}"));
         exit
     });
@@ -50,11 +52,16 @@ fn execute(verb: Verb) -> Result<Exit> {
             say(format_args!("Wrote {}. Edit it to describe your experiment.", space.display()));
             Ok(Exit::Done)
         }
-        Verb::Design { space, count, method, percentile, seed } => {
+        Verb::Design { space, count, method, percentile, seed, out } => {
             let (method, experiment) = (design(method, percentile)?, Experiment::read(space)?);
             let table = bo_cli::design(&experiment, method, count.get(), seed.into())?;
             if table.history().len() < count.get() {
                 say(format_args!("Note: the space has only {}.", counted(table.history().len(), "point")));
+            }
+            if let Some(out) = out {
+                Campaign::new(experiment, &out).start(&table)?;
+                say(format_args!("Wrote {} to {}.", counted(table.history().len(), "row"), out.display()));
+                return Ok(Exit::Done);
             }
             // A script that reads the output expects no byte-order mark.
             print(table.as_bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(table.as_bytes()))
@@ -64,13 +71,21 @@ fn execute(verb: Verb) -> Result<Exit> {
         }
         Verb::Run(arguments) => run::execute(arguments),
         Verb::Report { files, out, json } => report(files, out, json),
-        Verb::Predict { files, file } => predict(&campaign(files, None)?, &file),
+        Verb::Predict { files, file, file_sheet } => {
+            predict(&campaign(files, None)?, &file, file_sheet.as_deref())
+        }
     }
 }
 
 fn campaign(files: Files, budget: Option<NonZeroUsize>) -> Result<Campaign> {
     let experiment = Experiment::read(files.space)?;
-    Ok(Campaign { experiment, data: files.data, seed: files.seed.into(), budget: budget.map(usize::from) })
+    Ok(Campaign {
+        experiment,
+        data: files.data,
+        sheet: files.sheet,
+        seed: files.seed.into(),
+        budget: budget.map(usize::from),
+    })
 }
 
 fn design(method: Option<Method>, percentile: Option<f64>) -> Result<Design> {
@@ -121,7 +136,7 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
         say(format_args!("Note: the space has only {} left.", counted(found, "untried point")));
     }
     if append {
-        say(format_args!("Added {} to {data}.", counted(found, "row")));
+        say(format_args!("Added {} to {data}, from line {}.", counted(found, "row"), suggestion.line));
     }
     if suggestion.parted_links {
         say(parted_links(&campaign.data));
@@ -146,15 +161,8 @@ fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn predict(campaign: &Campaign, file: &Path) -> Result<Exit> {
-    let predictions = match campaign.predict(file) {
-        // The usual advice for a missing table is about the data file.
-        Err(error @ Error::Input(bo_io::Error::Read { .. })) if !file.exists() => {
-            say(format_args!("Error: {error}"));
-            return Ok(Exit::Input);
-        }
-        predictions => predictions?,
-    };
+fn predict(campaign: &Campaign, file: &Path, sheet: Option<&str>) -> Result<Exit> {
+    let predictions = campaign.predict(file, sheet)?;
     print(&predictions.csv)?;
     if let [first, ..] = predictions.outside[..] {
         let rows = counted(predictions.outside.len(), "row");
@@ -170,14 +178,20 @@ fn predict(campaign: &Campaign, file: &Path) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn classify(error: &Error) -> (Exit, &'static str) {
+fn classify(error: &Error, is_prediction: bool) -> (Exit, &'static str) {
     match error {
         Error::Input(bo_io::Error::Read { path, source }) if source.kind() == ErrorKind::NotFound => {
             match path.extension().is_some_and(|extension| extension == "toml") {
                 true => (Exit::Input, "\n`bo init` writes a space file to start from."),
+                false if is_prediction => (Exit::Input, ""),
                 false => (Exit::Input, "\n`bo suggest --append` starts a new data file."),
             }
         }
+        Error::Input(bo_io::Error::SeveralSheets { .. }) if is_prediction => (
+            Exit::Input,
+            "\nName the sheet of runs with --sheet, and that of settings to predict with --file-sheet.",
+        ),
+        Error::Input(bo_io::Error::SeveralSheets { .. }) => (Exit::Input, "\nChoose one with --sheet."),
         Error::Input(_) => (Exit::Input, ""),
         Error::Setting(_) | Error::Design(_) => (Exit::Arguments, ""),
         Error::Command(CommandError::Unavailable) | Error::Outage { .. } => {
@@ -190,7 +204,7 @@ fn classify(error: &Error) -> (Exit, &'static str) {
         Error::KeepsFailing { .. } => {
             (Exit::Command, "\nMend the command or, if those points really do fail, raise --max-failures.")
         }
-        Error::Unsaved { cause, .. } => (classify(cause).0, ""),
+        Error::Unsaved { cause, .. } => (classify(cause, is_prediction).0, ""),
         Error::Busy(_) | Error::Locked { .. } | Error::OpenElsewhere { .. } => (Exit::Busy, ""),
         Error::Optimizer(bo_optimizer::Error::NoResults) | Error::TooFewResults => {
             (Exit::Nothing, "\nThe data file needs more rows with a number as their result.")
