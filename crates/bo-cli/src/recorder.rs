@@ -6,6 +6,7 @@ use crate::recovery::{self, EarlierJob};
 use crate::tracking::{Ticket, Tracker};
 use crate::{Campaign, Error, Event, Result, Run};
 use bo_core::{History, Outcome, Trial};
+use bo_io::ResultTable;
 use std::io::ErrorKind;
 
 pub(crate) struct Recorder<'a> {
@@ -33,7 +34,7 @@ impl<'a> Recorder<'a> {
         let mut file = DataFile::new(&campaign.data);
         file.check_closed()?;
         let base = file.read()?.to_vec();
-        let mut table = campaign.parse(&base)?;
+        let mut table = parse(campaign, &base)?;
         let (mut journal, records) = Journal::open(file.sibling("journal"), &campaign.data)?;
         let legacy = recovery::restore(records, &mut table, campaign, run.recover, observe);
         journal.write(&Line::Start {
@@ -189,11 +190,18 @@ impl<'a> Recorder<'a> {
     fn refresh(&mut self, observe: &mut dyn FnMut(Event)) -> Result<()> {
         let content = self.file.read()?;
         if !content.is_empty() && content != self.base {
-            self.rows.follow(self.campaign.parse(content)?, observe);
+            self.rows.follow(parse(self.campaign, content)?, observe);
             self.base = content.into();
         }
         Ok(())
     }
+}
+
+/// Reads a table that results will be written into.
+fn parse(campaign: &Campaign, content: &[u8]) -> Result<ResultTable> {
+    let table = campaign.parse(content)?;
+    table.check_new_results().map_err(|error| error.of(&campaign.data))?;
+    Ok(table)
 }
 
 fn pending(point: Vec<f64>) -> Trial {

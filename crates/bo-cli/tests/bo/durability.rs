@@ -1,5 +1,9 @@
 //! `bo run` under signals, full disks and other people's edits.
 
+mod edits;
+mod files;
+mod journal;
+
 use crate::run::{ECHO, finish};
 use crate::{BO, Lab, Output, SQUARE, numbers};
 use rustix::process::{Pid, Signal, kill_process};
@@ -22,6 +26,17 @@ fn edited(lab: &Lab, calls: &[usize], mut edit: impl FnMut(usize)) -> Output {
         fs::remove_file(lab.path(&format!("hold{call}"))).unwrap();
     }
     finish(child)
+}
+
+/// Saves the data file with each cell below the header as `cell` gives it, from its row, its column and its text.
+fn rewrite(lab: &Lab, cell: impl Fn(usize, usize, &str) -> String) {
+    let data = lab.data();
+    let (header, rows) = data.split_once('\n').unwrap();
+    let row = |(i, row): (usize, &str)| {
+        let cells: Vec<_> = row.split(',').enumerate().map(|(j, text)| cell(i, j, text)).collect();
+        cells.join(",") + "\n"
+    };
+    lab.write("results.csv", &format!("{header}\n{}", rows.lines().enumerate().map(row).collect::<String>()));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! `bo run` with commands that work, fail and hang.
 
+mod slurm;
+mod template;
+
 use crate::{BO, Lab, Output, SQUARE, numbers};
 use rustix::process::{Pid, Signal, kill_process};
 use std::process::Child;
@@ -166,4 +169,18 @@ fn a_command_may_ask_to_be_tried_again_later() {
     lab.run("--budget 2", "echo $1 >> calls; [ $(wc -l < calls) = 1 ] && exit 75; echo $1").expect(0, "");
     lab.assert_complete(2);
     assert_eq!(lab.calls(), 3);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_command_that_waits_on_the_terminal_stops_the_run_and_spoils_no_row() {
+    for command in ["sh -c 'read x < /dev/tty'", "timeout 600 sh -c 'stty -echo < /dev/tty'"] {
+        let lab = Lab::new(SQUARE);
+        let run = format!("\"$BO\" run --budget 3 -- {command} {{a}} {{b}} 2> log");
+        // `script` gives it a terminal.
+        let child = lab.command("script").env("BO", BO).args(["-qec", &run, "/dev/null"]).spawn().unwrap();
+        finish(child).expect(4, "");
+        assert!(lab.read("log").contains("waits on the terminal"), "{}", lab.read("log"));
+        assert!(lab.data().ends_with(",\n") && lab.data().lines().count() == 2, "{}", lab.data());
+    }
 }

@@ -80,3 +80,19 @@ fn results_are_read_as_solvers_print_them() {
         assert_eq!(run(script(&format!(r"printf '{text}\n'"))).unwrap(), 1.5, "{text}");
     }
 }
+
+#[test]
+fn a_stop_ends_the_wait_for_output_after_the_exit() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "(while kill -0 $$; do sleep 0.01; done; touch exited; while echo 1; do sleep 0.02; done) &";
+    let command = script(text).current_dir(folder.path());
+    let stop = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| command.run(&experiment().space, &[2.5, 2.0, 16.0], Seed::new(0), &stop));
+        while !folder.path().join("exited").exists() && !run.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        stop.store(true, std::sync::atomic::Ordering::Relaxed);
+        assert!(matches!(run.join().unwrap(), Err(CommandError::Interrupted)));
+    });
+}
