@@ -133,7 +133,8 @@ impl<'a> Group<'a> {
         let cells = names.iter().enumerate().map(|(column, name)| self.cell(record, name, column));
         let mut point = cells.collect::<Option<Vec<_>>>()?;
         let result = point.split_off(space.dim());
-        space.encode(&point).ok()?;
+        // A row this far outside the ranges would make the data file unreadable.
+        space.encode(&point).ok().filter(|unit| unit.iter().all(|u| u.abs() <= 1e12))?;
         let outcome = match record.stage {
             Stage::Submitted => Outcome::Pending,
             _ => Outcome::measured(result.into_iter().map(Some)),

@@ -3,8 +3,12 @@
 use super::{Slurm, Template};
 use bo_core::Space;
 use std::ffi::OsString;
+#[cfg(not(unix))]
+use std::fs::hard_link as link;
 use std::fs::{self, File};
 use std::io::{self, Read};
+#[cfg(unix)]
+use std::os::unix::fs::symlink as link;
 use std::path::Path;
 
 /// Where one evaluation of a [`Command`](super::Command) takes place.
@@ -29,23 +33,23 @@ impl Workplace<'_> {
         for template in self.templates {
             template.write(self.folder, space, point)?;
         }
-        #[cfg(unix)]
         if !self.templates.is_empty() {
-            self.link_programs(origin);
+            self.bring_programs(origin);
         }
-        #[cfg(not(unix))]
-        let _ = origin;
         Ok(())
     }
 
-    /// Lets a script call `./solver`. Other files get no link, since a solver would write its output through it.
-    #[cfg(unix)]
-    fn link_programs(&self, origin: &Path) {
+    /// Lets a script call `./solver`. Other files stay out, since an old output must not pass for a new one. A program
+    /// that cannot be brought is most likely not needed, and otherwise the command will say so.
+    fn bring_programs(&self, origin: &Path) {
         for entry in origin.read_dir().into_iter().flatten().flatten() {
-            if is_program(&entry.path()) {
-                // This fails where a template has the name, or the file system has no links.
-                let _ = std::os::unix::fs::symlink(entry.path(), self.folder.join(entry.file_name()));
-            }
+            let copy = self.folder.join(entry.file_name());
+            let _ = match Program::at(&entry.path()).filter(|_| !copy.exists()) {
+                // A command may write a script of the same name, which a link would share among all rows.
+                Some(Program::Script) => fs::copy(entry.path(), copy).map(drop),
+                Some(Program::Binary) => link(entry.path(), copy),
+                None => Ok(()),
+            };
         }
     }
 
@@ -74,24 +78,34 @@ impl Workplace<'_> {
         match copy {
             Some(copy) => copy.into(),
             // Other bare names may be the solver's output, which an earlier trial by hand has left there.
-            None if is_first || is_program(&path) || name.components().count() > 1 => path.into(),
+            None if is_first || Program::at(&path).is_some() || name.components().count() > 1 => path.into(),
             None => word.into(),
         }
     }
 }
 
-/// Whether a file is a script or a binary. The right to execute is no guide, since some mounts give it to all files.
-fn is_program(path: &Path) -> bool {
-    const SCRIPTS: [&str; 15] =
-        ["awk", "bash", "bat", "exe", "jar", "jl", "js", "lua", "m", "pl", "ps1", "py", "r", "rb", "sh"];
-    /// How a script starts, and a binary for Linux or macOS.
-    const STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let is_script =
-        |extension: &std::ffi::OsStr| SCRIPTS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    let has_start = || {
-        let mut start = [0; 4];
-        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && STARTS.iter().any(|known| start.starts_with(known))
-    };
-    path.is_file() && (path.extension().is_some_and(is_script) || has_start())
+enum Program {
+    Script,
+    Binary,
+}
+
+impl Program {
+    /// Goes by a file's start and its extension. The right to execute is no guide, since some mounts give it to all.
+    fn at(path: &Path) -> Option<Self> {
+        const SCRIPTS: [&str; 13] =
+            ["awk", "bash", "bat", "jl", "js", "lua", "m", "pl", "ps1", "py", "r", "rb", "sh"];
+        /// How a binary for Linux or macOS starts.
+        const BINARIES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+        // Opening a pipe would block.
+        if !path.is_file() {
+            return None;
+        }
+        let mut start = Vec::new();
+        File::open(path).ok()?.take(4).read_to_end(&mut start).ok()?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if BINARIES.contains(&&start[..]) || extension == "exe" || extension == "jar" {
+            return Some(Self::Binary);
+        }
+        (start.starts_with(b"#!") || SCRIPTS.contains(&&*extension)).then_some(Self::Script)
+    }
 }

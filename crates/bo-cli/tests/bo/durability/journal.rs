@@ -42,6 +42,15 @@ fn a_column_that_was_replaced_is_not_taken_for_renamed() {
 }
 
 #[test]
+fn a_damaged_line_never_makes_the_data_file_unreadable() {
+    let lab = Lab::new(SQUARE);
+    lab.write("results.csv", "a,b,y\n0.5,0.5,0.5\n");
+    lab.write("results.csv.journal", r#"{"event":"result","row":{"a":1e99,"b":0,"y":1},"replicate":0}"#);
+    lab.run("--budget 1 --recover", ECHO).expect(0, "1 result whose columns or values");
+    lab.assert_complete(1);
+}
+
+#[test]
 fn an_old_journal_stays_out_of_a_new_campaign_even_with_the_same_rows() {
     let lab = Lab::new(SQUARE);
     let design = lab.bo("design --count 6").stdout;

@@ -108,11 +108,11 @@ fn names_and_values_stay_text_on_a_node() {
     let lab = Lab::new(r#"parameter = [{ name = 'a', type = 'choice', values = ["it's $(x); *"] }]"#);
     lab.write("model.inp", "{a}");
     lab.write_script("solver", r#"test "$1" = "$(cat model.inp)" && echo ${#1}"#);
-    let data = "it's $HOME; 100%j.csv";
-    let options = "--budget 1 --slurm --template model.inp -- ./solver {a}";
-    finish(lab.command(BO).args(["run", "--data", data]).args(options.split(' ')).spawn().unwrap())
-        .expect(0, "");
-    assert_eq!(lab.read(data), "a,y\nit's $(x); *,12\n");
+    for data in ["it's $HOME; 100%j.csv", r"a\b%j.csv"] {
+        let options = "--budget 1 --slurm --template model.inp -- ./solver {a}".split(' ');
+        finish(lab.command(BO).args(["run", "--data", data]).args(options).spawn().unwrap()).expect(0, "");
+        assert_eq!(lab.read(data), "a,y\nit's $(x); *,12\n");
+    }
     lab.await_queue(0);
     Lab::new(SQUARE).run("--budget 1 --sbatch=--partition=absent", ECHO).expect(4, "invalid partition");
 }

@@ -30,11 +30,13 @@ fn programs_are_found_from_where_the_command_was_typed() {
         lab.write_script("solver", "cat \"$1\" > out; cat out");
         lab.write_script("bin/solver", "cat \"$1\"");
         lab.write_script("job", "echo {b}; echo {a}");
-        lab.write("wrapper.sh", "test -e \"$BO_ORIGIN/out\" && ./solver model.inp");
+        lab.write("wrapper.sh", "test -e \"$BO_ORIGIN/out\" && echo > step.sh && ./shell solver model.inp");
+        lab.write("step.sh", "by hand");
+        std::os::unix::fs::symlink("/bin/sh", lab.path("shell")).unwrap();
         let output = lab.bo(&format!("run --budget 4 --jobs 2 {command}")).expect(0, "");
         assert!(!output.stderr.contains("Warning"), "{}", output.stderr);
         lab.assert_complete(4);
-        assert_eq!(lab.read("out"), "by hand");
+        assert_eq!([lab.read("out"), lab.read("step.sh")], ["by hand"; 2]);
     }
 }
 

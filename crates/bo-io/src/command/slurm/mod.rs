@@ -81,7 +81,7 @@ impl Slurm {
         job.write(invocation).map_err(CommandError::folder(folder))?;
         // Later options win. The user's may replace the log, but not the name and the folder, by which a job is found.
         let mut sbatch = Command::new("sbatch");
-        sbatch.args(["--output=log", "--open-mode=append"]).args(&self.options);
+        sbatch.arg(format!("--output={}", job.log_pattern())).arg("--open-mode=append").args(&self.options);
         sbatch.arg(format!("--job-name={}", self.job_name)).arg("--chdir").arg(&job.folder);
         sbatch.arg(job.folder.join("job.sh")).arg(&job.folder);
         call(&mut sbatch)?
@@ -144,6 +144,12 @@ impl Job {
         fs::create_dir(&self.folder)?;
         fs::write(self.folder.join("command"), command)?;
         fs::write(self.folder.join("job.sh"), include_str!("job.sh"))
+    }
+
+    /// The log's path as a "filename pattern" of sbatch(1). A backslash anywhere in one turns `%` into plain text.
+    fn log_pattern(&self) -> String {
+        let path = self.folder.join("log").to_string_lossy().into_owned();
+        if path.contains('\\') { path.replace('\\', r"\\") } else { path.replace('%', "%%") }
     }
 
     /// What the command gave, once it has ended.
