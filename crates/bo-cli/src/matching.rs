@@ -15,7 +15,7 @@ pub(crate) struct Known {
     pub index: Option<usize>,
     /// How many rows at the same point were finished before it.
     pub replicate: usize,
-    /// Only a row that has been in the data file can have been corrected there.
+    /// Only a row that has been in the data file can have been rounded or corrected there.
     pub may_be_edited: bool,
 }
 
@@ -27,6 +27,8 @@ pub(crate) struct Found {
     pub has_settings: bool,
     /// The same for its result.
     pub has_result: bool,
+    /// Whether a number with many digits is the same, so that the likeness is no chance.
+    pub is_certain: bool,
 }
 
 /// What the known rows are.
@@ -57,7 +59,7 @@ pub(crate) fn locate(known: &[Known], among: Among, history: &History, space: &S
     // Rows that still wait for their result.
     matcher.pair(&exact[settings], |known| !is_counted(known), is_waiting);
     // Rows that were rounded.
-    matcher.pair(&limits, |_| true, |row| !is_waiting(row));
+    matcher.pair(&limits, |known| known.may_be_edited, |row| !is_waiting(row));
     // Rows whose result was typed or corrected.
     matcher.pair(&exact[settings], |known| known.may_be_edited && is_counted(known), |row| !is_waiting(row));
     // Rows that were rounded while they waited. Those that wait still come first, so that no result goes into them.
@@ -158,8 +160,12 @@ impl<'a> Matcher<'a> {
     fn join(&mut self, known: usize, row: usize) {
         let agrees = self.agreement(known, row);
         let (settings, result) = agrees.split_at(self.space.dim());
-        let has_settings = !settings.contains(&false);
-        self.found[known] = Some(Found { row, has_settings, has_result: !result.contains(&false) });
+        self.found[known] = Some(Found {
+            row,
+            has_settings: !settings.contains(&false),
+            has_result: !result.contains(&false),
+            is_certain: self.telling_signs(row, &agrees) > 0,
+        });
         self.is_taken[row] = true;
     }
 
@@ -193,20 +199,23 @@ impl<'a> Matcher<'a> {
     fn signs(&self, known: usize, row: usize, among: Among) -> usize {
         let Known { trial, index, .. } = &self.known[known];
         let agrees = self.agreement(known, row);
-        let is_same_number = |column: usize| agrees[column] && is_distinctive(self.row_cells[row][column]);
-        let parameters = self.space.parameters();
         let is_in_place = match (among, &trial.outcome) {
             // A stale copy lacks the newest rows, and the user may have added others in their places.
             (Among::AllRows, Outcome::Pending) => *index == Some(row) && self.rows.len() == self.known.len(),
             (Among::AllRows, _) => true,
             (Among::SomeRows, _) => *index == Some(row),
         };
-        let signs = [
-            is_in_place,
-            agrees.iter().filter(|&&agrees| !agrees).count() <= 1,
-            (0..parameters.len()).any(|column| parameters[column].is_continuous() && is_same_number(column)),
-            (parameters.len()..agrees.len()).any(is_same_number),
-        ];
-        signs.into_iter().filter(|&sign| sign).count()
+        let is_close = agrees.iter().filter(|&&agrees| !agrees).count() <= 1;
+        usize::from(is_in_place) + usize::from(is_close) + self.telling_signs(row, &agrees)
+    }
+
+    /// One sign if a setting with many digits is among the cells that agree, and one if such a result is.
+    fn telling_signs(&self, row: usize, agrees: &[bool]) -> usize {
+        let parameters = self.space.parameters();
+        let is_telling = |column: usize| agrees[column] && is_distinctive(self.row_cells[row][column]);
+        let has_setting =
+            (0..parameters.len()).any(|column| parameters[column].is_continuous() && is_telling(column));
+        let has_result = (parameters.len()..agrees.len()).any(is_telling);
+        usize::from(has_setting) + usize::from(has_result)
     }
 }

@@ -1,7 +1,7 @@
 //! Decides which of the journal's results belong in the data file, and puts them there.
 //!
 //! A journal outlives its data file, and so may hold several campaigns. The data file has no mark of its own. It
-//! continues a campaign if it has one of that campaign's results or, where none ever reached it, one of its rows.
+//! continues a campaign if it has results of that campaign or, where none ever reached it, one of its rows.
 
 use crate::journal::{Record, Stage};
 use crate::matching::{Among, Found, Known, locate};
@@ -40,7 +40,8 @@ struct Chapter {
     entries: Vec<Entry>,
     /// How many of its results are wanted, but do not fit the space.
     unfit: usize,
-    has_saved: bool,
+    /// How many of its results have been in a data file.
+    saved: usize,
     /// Whether the data file continues it.
     is_continued: bool,
 }
@@ -111,7 +112,7 @@ fn chapters(
     let mut chapters: BTreeMap<usize, Chapter> = BTreeMap::new();
     for (Record { evaluation, stage, age, .. }, trial) in records.into_iter().zip(trials) {
         let chapter = chapters.entry(age).or_default();
-        chapter.has_saved |= stage >= Stage::Saved;
+        chapter.saved += usize::from(stage >= Stage::Saved);
         let Some(trial) = trial else {
             chapter.unfit += usize::from(recover || stage < Stage::Delivered);
             continue;
@@ -129,13 +130,16 @@ fn mark_continued(chapters: &mut BTreeMap<usize, Chapter>, table: &ResultTable, 
     let entries = chapters.values().flat_map(|chapter| &chapter.entries);
     let known: Vec<_> = entries.map(|entry| entry.known.clone()).collect();
     let mut found = locate(&known, Among::SomeRows, table.history(), space).into_iter();
+    let results = table.history().results().count();
     for (&age, chapter) in chapters {
-        for Found { row, has_result, .. } in found.by_ref().take(chapter.entries.len()).flatten() {
-            chapter.is_continued |= match table.history().trials[row].outcome {
-                Outcome::Measured(_) => has_result,
-                _ => age == 0 && !chapter.has_saved,
-            };
-        }
+        let rows: Vec<_> = found.by_ref().take(chapter.entries.len()).flatten().collect();
+        let is_measured =
+            |found: &&Found| matches!(table.history().trials[found.row].outcome, Outcome::Measured(_));
+        let shared: Vec<_> = rows.iter().filter(is_measured).filter(|found| found.has_result).collect();
+        // Among rows with few digits, one may look like an old result by chance, but not half of them.
+        let has_most = !shared.is_empty() && 2 * shared.len() >= chapter.saved.min(results);
+        let has_unsaved_row = age == 0 && chapter.saved == 0 && !rows.iter().all(|found| is_measured(&found));
+        chapter.is_continued = has_most || has_unsaved_row || shared.iter().any(|found| found.is_certain);
     }
 }
 

@@ -92,7 +92,7 @@ impl RunLoop<'_> {
                 let sender = sender.clone();
                 scope.spawn(move || {
                     let result = evaluate(&job);
-                    sender.send((job, result))
+                    sender.send((job, result)).expect("the receiver outlives every job");
                 });
             };
             for (ticket, folder) in earlier_jobs {

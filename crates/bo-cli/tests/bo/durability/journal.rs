@@ -65,6 +65,17 @@ fn an_old_journal_stays_out_of_a_new_campaign_even_with_the_same_rows() {
 }
 
 #[test]
+fn a_chance_likeness_does_not_let_an_old_journal_in() {
+    let lab = Lab::new(SQUARE);
+    lab.write("results.csv", "a,b,y\n0.52,0.48,\n0.13,0.77,\n0.91,0.22,\n0.35,0.66,\n");
+    assert_eq!(lab.run("--budget 4", KILLER).code, None);
+    let new = "a,b,y\n0.5,0.5,-1000\n0,0,3\n1,1,4\n";
+    lab.write("results.csv", new);
+    lab.run("--budget 3", ECHO).expect(0, "");
+    assert_eq!(lab.data(), new);
+}
+
+#[test]
 fn a_deleted_file_can_be_recovered_after_other_runs() {
     let lab = Lab::new(SQUARE);
     lab.run("--budget 5", "echo 77").expect(0, "");
