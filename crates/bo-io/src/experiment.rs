@@ -1,5 +1,6 @@
 use crate::{Result, read_text, space_file};
 use bo_core::{Goal, Outputs, Space};
+use std::collections::HashMap;
 use std::path::Path;
 
 /// What a space file says: what may be varied, and what is measured.
@@ -11,6 +12,8 @@ pub struct Experiment {
     pub goal: Goal,
     /// The parameters and constraints.
     pub space: Space,
+    /// By name, the `column` of each parameter or result that states one.
+    pub(crate) headings: HashMap<String, String>,
 }
 
 impl Experiment {
@@ -29,9 +32,9 @@ impl Experiment {
         Outputs::single(&self.objective, self.goal)
     }
 
-    /// What a table calls each of the [`columns`](Self::columns).
+    /// What a table calls each of the [`columns`](Self::columns): its `column` in the space file, or else its name.
     pub fn headings(&self) -> Vec<&str> {
-        self.columns().collect()
+        self.columns().map(|name| self.headings.get(name).map_or(name, String::as_str)).collect()
     }
 
     /// The parameters' names, then the objective's.

@@ -24,6 +24,7 @@ struct File {
 #[serde(deny_unknown_fields, expecting = "an [objective] section with a name and a goal")]
 struct ObjectiveEntry {
     name: Spanned<String>,
+    column: Option<Spanned<String>>,
     goal: Spanned<String>,
 }
 
@@ -31,6 +32,7 @@ struct ObjectiveEntry {
 #[serde(deny_unknown_fields, expecting = "a [[parameter]] section")]
 struct ParameterEntry {
     name: Spanned<String>,
+    column: Option<Spanned<String>>,
     r#type: Spanned<String>,
     low: Option<f64>,
     high: Option<f64>,
@@ -75,20 +77,12 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
         &objective.goal,
         &[("minimize", Goal::Minimize), ("maximize", Goal::Maximize)],
     )?;
-    let mut names = Vec::new();
-    for name in [&objective.name].into_iter().chain(file.parameter.iter().map(|entry| &entry.get_ref().name))
-    {
-        let trimmed = trim(name.get_ref());
-        if trimmed.is_empty() || names.contains(&trimmed) {
-            let fault = if trimmed.is_empty() {
-                "is empty".into()
-            } else {
-                format!("{} is used twice", quoted(trimmed))
-            };
-            return Err(source.error(name.span(), format!("the name {fault}")));
-        }
-        names.push(trimmed);
-    }
+    let mut entries = vec![(&objective.name, &objective.column)];
+    entries.extend(file.parameter.iter().map(|entry| (&entry.get_ref().name, &entry.get_ref().column)));
+    let names = source.distinct("name", entries.iter().map(|&(name, _)| name))?;
+    let headings =
+        source.distinct("column", entries.iter().map(|&(name, column)| column.as_ref().unwrap_or(name)))?;
+    let headings = names.iter().zip(headings).map(|(&name, heading)| (name.into(), heading.into())).collect();
     let parameters = file.parameter.iter().map(|entry| source.parameter(entry)).collect::<Result<_>>()?;
     let constraints = file.constraint.iter().map(|entry| source.constraint(entry, &names[1..]));
     let constraints = constraints.collect::<Result<_>>()?;
@@ -99,7 +93,7 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
         }
         _ => Error::file(error.to_string()),
     })?;
-    Ok(Experiment { objective: names[0].into(), goal, space })
+    Ok(Experiment { objective: names[0].into(), goal, space, headings })
 }
 
 /// The file's text, to find the lines of faults.
@@ -124,6 +118,28 @@ impl Source<'_> {
         let Some(span) = error.span() else { return Error::file(reason) };
         let line = self.0.lines().nth(self.line(&span) - 1).unwrap_or_default();
         self.error(span, format!("{reason}, in {}", quoted(line.trim())))
+    }
+
+    /// The texts without surrounding spaces, if none is empty and no two are the same.
+    fn distinct<'a>(
+        &self,
+        key: &str,
+        texts: impl Iterator<Item = &'a Spanned<String>>,
+    ) -> Result<Vec<&'a str>> {
+        let mut seen = Vec::new();
+        for text in texts {
+            let trimmed = trim(text.get_ref());
+            let fault = if trimmed.is_empty() {
+                "is empty".into()
+            } else if seen.contains(&trimmed) {
+                format!("{} is used twice", quoted(trimmed))
+            } else {
+                seen.push(trimmed);
+                continue;
+            };
+            return Err(self.error(text.span(), format!("the {key} {fault}")));
+        }
+        Ok(seen)
     }
 
     fn keyword<T: Copy>(&self, key: &str, word: &Spanned<String>, valid: &[(&str, T)]) -> Result<T> {

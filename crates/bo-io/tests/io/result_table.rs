@@ -182,6 +182,18 @@ fn accents_are_marked_in_a_new_file_and_kept_out_of_another_encoding() {
 }
 
 #[test]
+fn a_column_may_have_another_heading_than_its_name() {
+    let space = SPACE.replace("goal", "column = 'Yield (%)'\ngoal").replace("low", "column = 'T, °C'\nlow");
+    let experiment = Experiment::parse(&space).unwrap();
+    let table =
+        ResultTable::parse("yield;t, °c;solvent;size;Yield (%)\n9;20;water;16;45", &experiment).unwrap();
+    assert_eq!(table.history().results().next(), Some((&[20.0, 0.0, 16.0][..], 45.0)));
+    assert_eq!(text(&ResultTable::new(&experiment)), "\u{feff}\"T, °C\",solvent,size,Yield (%)\n");
+    assert_refused(ResultTable::parse(CLEAN, &experiment), &["no column `T, °C`, `Yield (%)`"]);
+    assert_refused(Experiment::parse(&space.replace("T, °C", "size")), &["column `size` is used twice"]);
+}
+
+#[test]
 fn a_rounded_level_is_that_level_and_another_number_is_itself() {
     let experiment =
         Experiment::parse(&SPACE.replace("0.5, 16", "0.125, 0.3333333333333333, 60, 1200")).unwrap();
