@@ -47,7 +47,7 @@ pub fn strays() {
             let cases = [0.0, 0.03].map(|noise| on_seeds(function.name, 15, |seed| holds(noise, seed)));
             format!("{:>10.0}", percent(cases.concat()))
         };
-        let names_any = |optimizer: Optimizer| !optimizer.model().unwrap().strays().is_empty();
+        let names_any = |optimizer: Optimizer| !optimizer.model().unwrap().objective().strays().is_empty();
         println!(
             "{:16}{}{}{}",
             function.name,
@@ -69,5 +69,5 @@ fn is_named(function: &Function, (_, rank, result): Spoiler, noise: f64, seed: S
             .tell(point, if i == spoilt { result(function.least, function.span) } else { value })
             .unwrap();
     }
-    optimizer.model().unwrap().strays() == [spoilt]
+    optimizer.model().unwrap().objective().strays() == [spoilt]
 }

@@ -18,6 +18,8 @@ impl Campaign {
         // Other programs heed no lock. The same rows are added to whatever they have saved.
         for _ in 0..DataFile::ATTEMPTS {
             suggestion.points.iter().for_each(|point| table.push(point, Outcome::Pending));
+            // A number in a cell that is formatted as a date would make the file unreadable.
+            self.parse(table.as_bytes())?;
             if file.replace(table.as_bytes())? && file.rescue_late_edit()? != Rescue::Whole {
                 suggestion.parted_links = file.take_parted_links();
                 return Ok(suggestion);

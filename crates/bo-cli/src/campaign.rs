@@ -36,6 +36,8 @@ pub struct Suggestion {
     pub outside: Vec<usize>,
     /// The row that repeats an earlier one on purpose, if there is one.
     pub replicate: Option<Replicate>,
+    /// How many results of a run are only in the journal, and so had no part in this.
+    pub unsaved: usize,
     /// The line of the data file on which the first of them belongs.
     pub line: usize,
     /// Whether adding the rows parted the data file from its hard links, which keep the old content.
@@ -87,6 +89,7 @@ impl Campaign {
             outside,
             replicate,
             line: table.next_line(),
+            unsaved: self.unsaved_results(table),
             parted_links: false,
         })
     }
@@ -107,7 +110,8 @@ impl Campaign {
     }
 
     pub(crate) fn optimizer(&self, history: &History) -> Result<Optimizer> {
-        let optimizer = Optimizer::new(self.experiment.space.clone()).outputs(self.experiment.outputs());
+        let optimizer =
+            Optimizer::new(self.experiment.space.clone()).outputs(self.experiment.outputs.clone());
         let mut optimizer = optimizer.seed(self.seed).budget(self.budget);
         history.trials.iter().try_for_each(|trial| optimizer.add(&trial.point, trial.outcome.clone()))?;
         Ok(optimizer)

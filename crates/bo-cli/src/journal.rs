@@ -3,6 +3,7 @@
 use crate::lock::Lock;
 use crate::{Error, Experiment, Result};
 use bo_core::{Domain, Parameter, Trial};
+use bo_io::ResultTable;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::HashMap;
@@ -23,6 +24,9 @@ pub(crate) enum Line {
         /// The names of the columns, in the order of the space file.
         #[serde(default)]
         columns: Vec<String>,
+        /// The sheet, in a workbook. Each has its own campaigns.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sheet: Option<String>,
         /// The folders of the earlier Slurm jobs that rows still wait for.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         jobs: Vec<String>,
@@ -56,6 +60,9 @@ pub(crate) struct Evaluation {
     pub reason: Option<String>,
 }
 
+/// Stands for one result that an evaluation lacks, where it gave others.
+pub(crate) const MISSING: &str = "missing";
+
 /// A trial's cells by column.
 pub(crate) fn named_cells(trial: &Trial, experiment: &Experiment) -> Map<String, Value> {
     let cell = |(parameter, &value): (&Parameter, &f64)| match &parameter.domain {
@@ -63,7 +70,11 @@ pub(crate) fn named_cells(trial: &Trial, experiment: &Experiment) -> Map<String,
         _ => Value::from(value),
     };
     let settings = experiment.space.parameters().iter().zip(&trial.point).map(cell);
-    experiment.columns().map(String::from).zip(settings.chain([trial.outcome.value().into()])).collect()
+    let result = |i: usize| match trial.outcome.get(i) {
+        None if trial.outcome.is_measured() => MISSING.into(),
+        value => Value::from(value),
+    };
+    experiment.columns().map(String::from).zip(settings.chain((0..).map(result))).collect()
 }
 
 /// How far an evaluation has come.
@@ -99,15 +110,15 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Locks the journal of `data`, and reads it.
-    pub fn open(path: PathBuf, data: &Path) -> Result<(Self, Vec<Record>)> {
+    /// Locks the journal of `data`, and reads what it says of `table`.
+    pub fn open(path: PathBuf, data: &Path, table: &ResultTable) -> Result<(Self, Vec<Record>)> {
         let file = File::options().read(true).append(true).create(true).open(&path);
         let mut file = file.map_err(Error::writing(&path))?;
         let lock = lock(&file, path.with_extension("run-lock"), data)?;
         let mut text = Vec::new();
         file.read_to_end(&mut text).map_err(Error::writing(&path))?;
         let is_torn = text.last().is_some_and(|&byte| byte != b'\n');
-        Ok((Self { path, _lock: lock, file, is_torn }, records(&text)))
+        Ok((Self { path, _lock: lock, file, is_torn }, records(&text, table)))
     }
 
     pub fn write(&mut self, line: &Line) -> Result<()> {
@@ -136,7 +147,7 @@ fn lock(journal: &File, path: PathBuf, data: &Path) -> Result<Lock> {
 
 /// The results in their order, and then the jobs that have none yet. A failure counts only until it is in the data
 /// file, since emptying its cell there is the way to have it run again.
-fn records(text: &[u8]) -> Vec<Record> {
+pub(crate) fn records(text: &[u8], table: &ResultTable) -> Vec<Record> {
     let mut results: Vec<Record> = Vec::new();
     let mut jobs: HashMap<String, Record> = HashMap::new();
     let mut columns: Rc<[String]> = Rc::default();
@@ -145,10 +156,18 @@ fn records(text: &[u8]) -> Vec<Record> {
     let mut retracted = 0;
     let mut delivered = 0;
     let mut campaigns = Vec::new();
+    let mut is_ours = true;
     for line in text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()) {
+        if let Line::Start { sheet, .. } = &line {
+            // A sheet that has gone may be ours under an earlier name.
+            is_ours = sheet.as_ref().is_none_or(|sheet| !table.other_sheets().contains(sheet));
+        }
+        if !is_ours {
+            continue;
+        }
         let record = |evaluation, stage| Record { evaluation, stage, columns: columns.clone(), age: 0 };
         match line {
-            Line::Start { fresh, columns: names, jobs: awaited } => {
+            Line::Start { fresh, columns: names, jobs: awaited, .. } => {
                 columns = names.into();
                 jobs = awaited.iter().filter_map(|folder| jobs.remove_entry(folder)).collect();
                 if fresh {

@@ -22,7 +22,7 @@ mod whole_file;
 pub use campaign::{Campaign, MAX_BATCH, Replicate, Suggestion, design, init};
 pub use error::{Error, Result};
 pub use predict::Predictions;
-pub use report::{Analysis, Findings, Row, Validation};
+pub use report::{Analysis, Estimates, Findings, OutputFindings, Row, Validation};
 pub use run::{Ending, Event, Run};
 pub use whole_file::{Written, write_whole};
 

@@ -3,6 +3,7 @@
 //! Rows have no names, so they are recognised by their cells. The surest rule goes first, and each later one sees
 //! only the rows that are left.
 
+use crate::Experiment;
 use crate::rounding::{is_distinctive, pair, shows};
 use bo_core::{Domain, History, Outcome, Parameter, Space, Trial};
 use std::collections::HashMap;
@@ -41,8 +42,14 @@ pub(crate) enum Among {
 }
 
 /// What became of each known row. Earlier ones win a tie.
-pub(crate) fn locate(known: &[Known], among: Among, history: &History, space: &Space) -> Vec<Option<Found>> {
-    let mut matcher = Matcher::new(known, history, space);
+pub(crate) fn locate(
+    known: &[Known],
+    among: Among,
+    history: &History,
+    experiment: &Experiment,
+) -> Vec<Option<Found>> {
+    let mut matcher = Matcher::new(known, history, experiment);
+    let space = &experiment.space;
     let counts = finished_counts(history);
     // Equal rows are told apart by counting. A second result is not in the file while its point has only one.
     let is_counted = |known: &Known| match known.trial.outcome {
@@ -50,7 +57,7 @@ pub(crate) fn locate(known: &[Known], among: Among, history: &History, space: &S
         _ => counts.get(&key(&known.trial.point)).is_some_and(|&count| count > known.replicate),
     };
     let is_waiting = |row: &Trial| row.outcome == Outcome::Pending;
-    let limits = limits(space);
+    let limits = limits(experiment);
     let exact = vec![0.0; limits.len()];
     let settings = ..space.dim();
 
@@ -63,16 +70,17 @@ pub(crate) fn locate(known: &[Known], among: Among, history: &History, space: &S
     // Rows whose result was typed or corrected.
     matcher.pair(&exact[settings], |known| known.may_be_edited && is_counted(known), |row| !is_waiting(row));
     // Rows that were rounded while they waited. Those that wait still come first, so that no result goes into them.
-    matcher.pair(&waiting_limits(space), |known| is_waiting(&known.trial), is_waiting);
-    matcher.pair(&waiting_limits(space), |_| true, is_waiting);
+    matcher.pair(&waiting_limits(experiment), |known| is_waiting(&known.trial), is_waiting);
+    matcher.pair(&waiting_limits(experiment), |_| true, is_waiting);
     matcher.pair_corrected(among);
     matcher.found
 }
 
-/// A row as numbers: its settings, and then its result. The infinities stand for a result that is no number.
-pub(crate) fn cells(trial: &Trial) -> Vec<f64> {
+/// A row as numbers: its settings, and then its results. The infinities stand for a result that is no number.
+pub(crate) fn cells(trial: &Trial, experiment: &Experiment) -> Vec<f64> {
     let other = if trial.outcome == Outcome::Pending { f64::INFINITY } else { f64::NEG_INFINITY };
-    trial.point.iter().copied().chain([trial.outcome.value().unwrap_or(other)]).collect()
+    let results = (0..experiment.outputs.as_slice().len()).map(|i| trial.outcome.get(i).unwrap_or(other));
+    trial.point.iter().copied().chain(results).collect()
 }
 
 /// Any number may have been rounded to two decimals.
@@ -80,22 +88,24 @@ const TWO_DECIMALS: f64 = 0.005 + 1e-9;
 
 /// How far rounding may have moved each of a row's [`cells`]. A setting that is off by over a twentieth of its range
 /// is another setting.
-pub(crate) fn limits(space: &Space) -> Vec<f64> {
+pub(crate) fn limits(experiment: &Experiment) -> Vec<f64> {
     let limit = |parameter: &Parameter| match parameter.domain {
         Domain::Range { low, high, .. } => TWO_DECIMALS.max((high - low) / 20.0),
         Domain::Levels(_) => TWO_DECIMALS,
         Domain::Choice(_) => 0.0,
     };
-    space.parameters().iter().map(limit).chain([f64::INFINITY]).collect()
+    let results = experiment.outputs.as_slice().iter().map(|_| f64::INFINITY);
+    experiment.space.parameters().iter().map(limit).chain(results).collect()
 }
 
-/// With no result to confirm it, a coarse rounding of one step could as well be the next step.
-fn waiting_limits(space: &Space) -> Vec<f64> {
+/// With no result to confirm it, a coarse rounding could as well be a correction, or the next step.
+fn waiting_limits(experiment: &Experiment) -> Vec<f64> {
     let limit = |(parameter, limit): (&Parameter, f64)| match parameter.is_continuous() {
-        true => limit,
+        // A hundredth of the range.
+        true => TWO_DECIMALS.max(limit / 5.0),
         false => limit.min(TWO_DECIMALS),
     };
-    space.parameters().iter().zip(limits(space)).map(limit).collect()
+    experiment.space.parameters().iter().zip(limits(experiment)).map(limit).collect()
 }
 
 fn key(point: &[f64]) -> Vec<u64> {
@@ -124,15 +134,15 @@ struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    fn new(known: &'a [Known], history: &'a History, space: &'a Space) -> Self {
+    fn new(known: &'a [Known], history: &'a History, experiment: &'a Experiment) -> Self {
         Self {
             known,
             rows: &history.trials,
-            space,
-            limits: limits(space),
-            waiting_limits: waiting_limits(space),
-            known_cells: known.iter().map(|known| cells(&known.trial)).collect(),
-            row_cells: history.trials.iter().map(cells).collect(),
+            space: &experiment.space,
+            limits: limits(experiment),
+            waiting_limits: waiting_limits(experiment),
+            known_cells: known.iter().map(|known| cells(&known.trial, experiment)).collect(),
+            row_cells: history.trials.iter().map(|trial| cells(trial, experiment)).collect(),
             found: vec![None; known.len()],
             is_taken: vec![false; history.len()],
         }

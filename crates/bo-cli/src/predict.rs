@@ -1,5 +1,6 @@
+use crate::report::is_informative;
 use crate::report::rounding::to_place;
-use crate::{Analysis, Belief, Campaign, Error, Result, Validation};
+use crate::{Analysis, Belief, Campaign, Error, Estimates, Result, Validation};
 use bo_io::SettingsTable;
 use std::path::Path;
 
@@ -7,13 +8,13 @@ use std::path::Path;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Predictions {
     /// One for each row, without the noise of a single run.
-    pub beliefs: Vec<Belief>,
-    /// The rows in their file's dialect, with `NAME_mean`, `NAME_low` and `NAME_high`. If any run has failed,
-    /// `chance_of_success` follows.
+    pub estimates: Vec<Estimates>,
+    /// The rows in their file's dialect, with `NAME_mean`, `NAME_low` and `NAME_high` for each output, and
+    /// `NAME_chance` if it has a limit. If any run has failed, `chance_of_success` follows.
     pub csv: Vec<u8>,
     /// The lines of rows beyond the bounds or constraints.
     pub outside: Vec<usize>,
-    /// The model's [`Validation::explained`].
+    /// The least [`Validation::explained`] among the outputs' models.
     pub explained: f64,
 }
 
@@ -23,18 +24,33 @@ impl Campaign {
     pub fn predict(&self, file: &Path, sheet: Option<&str>) -> Result<Predictions> {
         let asked = SettingsTable::read(file, sheet, &self.experiment)?;
         let results = self.read()?;
-        if !Analysis::has_enough(results.history()) {
+        if !Analysis::has_enough(results.history(), &self.experiment) {
             return Err(Error::TooFewResults);
         }
         let model = self.optimizer(results.history())?.model()?;
         let points = asked.points();
-        let beliefs = model.predict(points)?;
+        let outputs = self.experiment.outputs.as_slice();
+        let estimates = Estimates::at(points, &model, outputs)?;
 
-        let written: Vec<_> = beliefs.iter().map(rounded).collect();
-        let column = |(i, part)| {
-            (format!("{}_{part}", self.experiment.objective), written.iter().map(|row| row[i]).collect())
-        };
-        let mut columns: Vec<_> = [(0, "mean"), (1, "low"), (2, "high")].map(column).into();
+        let mut columns = Vec::new();
+        let mut explained = 1f64;
+        for (index, output) in outputs.iter().enumerate() {
+            let Some(own) = model.output(index) else { continue };
+            if is_informative(results.history(), index) {
+                explained = explained.min(Validation::new(own, results.history(), index).explained());
+            }
+            let written: Vec<_> = estimates.iter().filter_map(|row| row.belief(index)).map(rounded).collect();
+            for (i, part) in ["mean", "low", "high"].into_iter().enumerate() {
+                columns.push((format!("{}_{part}", output.name), written.iter().map(|row| row[i]).collect()));
+            }
+            if output.has_limit() {
+                let chances = estimates.iter().filter_map(|row| row.chance(index));
+                columns.push((
+                    format!("{}_chance", output.name),
+                    chances.map(|chance| to_place(chance, -2)).collect(),
+                ));
+            }
+        }
         if let Some(chances) = model.chances_of_success(points)? {
             columns.push((
                 "chance_of_success".into(),
@@ -45,14 +61,14 @@ impl Campaign {
         Ok(Predictions {
             csv: asked.with_columns(&columns),
             outside: outside.filter_map(|row| asked.line(row)).collect(),
-            explained: Validation::new(&model, results.history()).explained(),
-            beliefs,
+            explained,
+            estimates,
         })
     }
 }
 
 /// The prediction and its interval, to about a thousandth of the interval's shorter arm.
-fn rounded(belief: &Belief) -> [f64; 3] {
+fn rounded(belief: Belief) -> [f64; 3] {
     let numbers = [belief.mean, belief.low, belief.high];
     let arm = (belief.mean - belief.low).min(belief.high - belief.mean);
     if arm.is_normal() { numbers.map(|x| to_place(x, arm.log10().floor() as i32 - 2)) } else { numbers }

@@ -35,15 +35,16 @@ impl<'a> Recorder<'a> {
         file.check_closed()?;
         let base = file.read()?.to_vec();
         let mut table = parse(campaign, &base)?;
-        let (mut journal, records) = Journal::open(file.sibling("journal"), &campaign.data)?;
+        let (mut journal, records) = Journal::open(file.sibling("journal"), &campaign.data, &table)?;
         let legacy = recovery::restore(records, &mut table, campaign, run.recover, observe);
         journal.write(&Line::Start {
             fresh: legacy.is_fresh,
             columns: campaign.experiment.columns().map(String::from).collect(),
+            sheet: table.sheet().map(String::from),
             jobs: legacy.jobs.iter().map(|job| job.folder.clone()).collect(),
         })?;
         let has_unsaved = !legacy.results.is_empty();
-        let mut rows = Tracker::new(table, &campaign.experiment.space);
+        let mut rows = Tracker::new(table, &campaign.experiment);
         for (row, trial) in legacy.results {
             rows.track(row, trial);
         }

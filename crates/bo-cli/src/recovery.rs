@@ -3,11 +3,12 @@
 //! A journal outlives its data file, and so may hold several campaigns. The data file has no mark of its own. It
 //! continues a campaign if it has results of that campaign or, where none ever reached it, one of its rows.
 
-use crate::journal::{Record, Stage};
+use crate::journal::{Record, Stage, records};
 use crate::matching::{Among, Found, Known, locate};
+use crate::whole_file::{sibling, target};
 use crate::{Campaign, Event, renaming};
-use bo_core::{Outcome, Space, Trial};
-use bo_io::ResultTable;
+use bo_core::{Outcome, Trial};
+use bo_io::{Experiment, ResultTable};
 use std::collections::BTreeMap;
 
 /// What a run takes over from earlier ones.
@@ -54,10 +55,10 @@ pub(crate) fn restore(
     recover: bool,
     observe: &mut dyn FnMut(Event),
 ) -> Legacy {
-    let space = &campaign.experiment.space;
+    let experiment = &campaign.experiment;
     let mut chapters = chapters(records, table, campaign, recover);
-    mark_continued(&mut chapters, table, space);
-    let mut recovery = Recovery { table, space, legacy: Legacy::default(), restored: 0, missing: 0 };
+    mark_continued(&mut chapters, table, experiment);
+    let mut recovery = Recovery { table, experiment, legacy: Legacy::default(), restored: 0, missing: 0 };
     // The oldest go first, so that rows return in their order.
     for (&age, chapter) in chapters.iter().rev().filter(|(_, chapter)| chapter.is_continued) {
         recovery.take(chapter, |stage| recover || (age == 0 && stage < Stage::Delivered));
@@ -126,10 +127,10 @@ fn chapters(
 }
 
 /// Two campaigns with one seed may have equal rows. So all are matched at once, and the newest gets such a row.
-fn mark_continued(chapters: &mut BTreeMap<usize, Chapter>, table: &ResultTable, space: &Space) {
+fn mark_continued(chapters: &mut BTreeMap<usize, Chapter>, table: &ResultTable, experiment: &Experiment) {
     let entries = chapters.values().flat_map(|chapter| &chapter.entries);
     let known: Vec<_> = entries.map(|entry| entry.known.clone()).collect();
-    let mut found = locate(&known, Among::SomeRows, table.history(), space).into_iter();
+    let mut found = locate(&known, Among::SomeRows, table.history(), experiment).into_iter();
     let results = table.history().results().count();
     for (&age, chapter) in chapters {
         let rows: Vec<_> = found.by_ref().take(chapter.entries.len()).flatten().collect();
@@ -145,7 +146,7 @@ fn mark_continued(chapters: &mut BTreeMap<usize, Chapter>, table: &ResultTable, 
 
 struct Recovery<'a> {
     table: &'a mut ResultTable,
-    space: &'a Space,
+    experiment: &'a Experiment,
     legacy: Legacy,
     restored: usize,
     missing: usize,
@@ -155,7 +156,7 @@ impl Recovery<'_> {
     /// Takes over a campaign's entries at the stages that are `wanted`, and counts the others that the table lacks.
     fn take(&mut self, chapter: &Chapter, wanted: impl Fn(Stage) -> bool) {
         let known: Vec<_> = chapter.entries.iter().map(|entry| entry.known.clone()).collect();
-        let found = locate(&known, Among::SomeRows, self.table.history(), self.space);
+        let found = locate(&known, Among::SomeRows, self.table.history(), self.experiment);
         for (Entry { known: Known { trial, .. }, stage, folder }, found) in chapter.entries.iter().zip(found)
         {
             let waiting =
@@ -193,5 +194,17 @@ pub(crate) fn put(table: &mut ResultTable, row: usize, trial: &Trial) {
         table.set_outcome(row, trial.outcome.clone());
     } else {
         table.push(&trial.point, trial.outcome.clone());
+    }
+}
+
+impl Campaign {
+    /// How many results the last run could not put into `table`, as when a spreadsheet held the file open.
+    pub(crate) fn unsaved_results(&self, table: &ResultTable) -> usize {
+        // With no journal that can be read, there is nothing to tell.
+        let text = std::fs::read(sibling(&target(&self.data), "journal")).unwrap_or_default();
+        let is_unsaved = |record: &Record| {
+            record.age == 0 && record.stage == Stage::Journalled && record.evaluation.index.is_some()
+        };
+        records(&text, table).into_iter().filter(is_unsaved).count()
     }
 }

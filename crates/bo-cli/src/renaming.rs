@@ -1,7 +1,7 @@
 //! Reads the journal's rows in the space as it is now, in which columns may have been renamed.
 
 use crate::Experiment;
-use crate::journal::{Record, Stage};
+use crate::journal::{MISSING, Record, Stage};
 use crate::matching::{cells, limits};
 use crate::rounding::{pair, shows};
 use bo_core::{Domain, History, Outcome, Trial};
@@ -88,16 +88,16 @@ impl<'a> Group<'a> {
         };
         let (records, values): (Vec<_>, Vec<_>) =
             self.records.iter().filter_map(readable).take(ENOUGH).unzip();
-        let rows: Vec<_> = history.trials.iter().map(|row| project(&cells(row))).collect();
+        let rows: Vec<_> = history.trials.iter().map(|row| project(&cells(row, self.experiment))).collect();
         let values: Vec<_> = values.iter().map(Vec::as_slice).collect();
         let rows: Vec<_> = rows.iter().map(Vec::as_slice).collect();
-        let pairs = pair(&values, &rows, &project(&limits(&self.experiment.space)));
-        pairs.into_iter().map(|(i, row)| (records[i], cells(&history.trials[row]))).collect()
+        let pairs = pair(&values, &rows, &project(&limits(self.experiment)));
+        pairs.into_iter().map(|(i, row)| (records[i], cells(&history.trials[row], self.experiment))).collect()
     }
 
     /// The percentage of twins whose `column` shows what the record has under `name`, if any has a number there.
     fn share_that_agrees(&self, name: &str, column: usize, twins: &[Twin]) -> Option<usize> {
-        let limit = limits(&self.experiment.space)[column];
+        let limit = limits(self.experiment)[column];
         let filled = twins.iter().filter(|(_, cells)| cells[column].is_finite());
         let agreeing = filled.clone().filter(|(record, cells)| {
             self.cell(record, name, column).is_some_and(|value| shows(cells[column], value, limit))
@@ -124,6 +124,7 @@ impl<'a> Group<'a> {
             }
             (None, Value::Null) if record.stage == Stage::Submitted => Some(f64::INFINITY),
             (None, Value::Null) => Some(f64::NEG_INFINITY),
+            (None, cell) if cell == MISSING => Some(f64::NEG_INFINITY),
             (_, cell) => cell.as_f64(),
         }
     }
@@ -134,7 +135,7 @@ impl<'a> Group<'a> {
         let mut point = cells.collect::<Option<Vec<_>>>()?;
         let result = point.split_off(space.dim());
         // A row this far outside the ranges would make the data file unreadable.
-        space.encode(&point).ok().filter(|unit| unit.iter().all(|u| u.abs() <= 1e12))?;
+        space.encode(&point).ok().filter(|unit| unit.iter().all(|u| u.abs() <= bo_io::MAX_DISTANCE))?;
         let outcome = match record.stage {
             Stage::Submitted => Outcome::Pending,
             _ => Outcome::measured(result.into_iter().map(Some)),

@@ -3,6 +3,7 @@
 //! A cell shows a value if it is that value rounded at the cell's own last digit. Trailing zeros are unknown, since
 //! `0.50` is read as 0.5, and by that rule alone `1` would show 0.6. So each column also has a `limit` on the error.
 
+use bo_core::last_place;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -116,12 +117,6 @@ impl<'a> Index<'a> {
 }
 
 /// The power of ten of a number's last digit that is not zero. For zero, that of the units.
-fn last_place(number: f64) -> i32 {
-    let text = format!("{:e}", number.abs());
-    let (digits, exponent) = text.split_once('e').unwrap_or_default();
-    exponent.parse().unwrap_or(0) - digits.len().saturating_sub("0.".len()) as i32
-}
-
 fn is_within(place: i32, error: f64, value: f64) -> bool {
     // Spreadsheets cut a number to 15 digits before they round it.
     error <= 0.5 * 10f64.powi(place) + 1e-14 * value.abs()

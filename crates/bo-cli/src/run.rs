@@ -2,7 +2,7 @@
 
 use crate::campaign::check_rows;
 use crate::{Campaign, Command, Error, Result, Template, run_loop};
-use bo_core::History;
+use bo_core::{History, Outcome};
 use bo_io::CommandError;
 use std::path::Path;
 use std::sync::Arc;
@@ -60,7 +60,7 @@ pub enum Event<'a> {
         /// Its point, in the user's units.
         point: &'a [f64],
         /// Its result.
-        result: &'a Result<f64, CommandError>,
+        result: &'a Result<Outcome, CommandError>,
         /// The rows, with this one.
         history: &'a History,
     },

@@ -80,11 +80,13 @@ impl RunLoop<'_> {
     fn evaluate_all(&mut self, earlier_jobs: Vec<(Ticket, String)>) {
         let Self { campaign, run, folders, slurm, .. } = *self;
         let evaluate = |job: &Job| {
-            let space = &campaign.experiment.space;
+            let experiment = &campaign.experiment;
             let seed = campaign.seed.derive("command").index(job.row as u64);
-            let Some(name) = &job.folder else { return run.command.run(space, &job.point, seed, &run.stop) };
+            let Some(name) = &job.folder else {
+                return run.command.run(experiment, &job.point, seed, &run.stop);
+            };
             let workplace = Workplace { folder: &folders.path(name), templates: &run.templates, slurm };
-            run.command.run_in(workplace, space, &job.point, seed, &run.stop)
+            run.command.run_in(workplace, experiment, &job.point, seed, &run.stop)
         };
         let (sender, results) = mpsc::channel();
         std::thread::scope(|scope| {
@@ -136,7 +138,7 @@ impl RunLoop<'_> {
         }
         let trials = &self.recorder.history().trials;
         let has_worked = |trial: &Trial| {
-            trial.outcome.value().is_some() && self.campaign.experiment.space.admits(&trial.point)
+            trial.outcome.is_measured() && self.campaign.experiment.space.admits(&trial.point)
         };
         let Some(row) = trials.iter().rposition(has_worked) else { return Ok(None) };
         let point = trials[row].point.clone();
@@ -187,11 +189,11 @@ impl RunLoop<'_> {
         self.recorder.begin(point, self.observe).map(Some)
     }
 
-    fn finish(&mut self, job: Job, result: Result<f64, CommandError>) {
+    fn finish(&mut self, job: Job, result: Result<Outcome, CommandError>) {
         self.running -= 1;
         let Job { number, point, ticket, folder, .. } = job;
         let (outcome, reason) = match result {
-            Ok(value) => (Outcome::from(value), None),
+            Ok(ref outcome) => (outcome.clone(), None),
             // The signal that stops the run may have reached the command first.
             Err(_) if self.is_stopped() => {
                 self.left_on_slurm += usize::from(self.slurm.is_some());

@@ -3,8 +3,8 @@
 use crate::Event;
 use crate::matching::{Among, Found, Known, locate};
 use crate::recovery::put;
-use bo_core::{History, Outcome, Space, Trial};
-use bo_io::ResultTable;
+use bo_core::{History, Outcome, Trial};
+use bo_io::{Experiment, ResultTable};
 
 /// Stands for one evaluation, wherever its row goes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,15 +21,15 @@ struct Tracked {
 /// The data file's rows, with every evaluation of this run in them.
 pub(crate) struct Tracker<'a> {
     pub table: ResultTable,
-    space: &'a Space,
+    experiment: &'a Experiment,
     tracked: Vec<Tracked>,
     /// How many of the table's rows the data file has had.
     saved_rows: usize,
 }
 
 impl<'a> Tracker<'a> {
-    pub fn new(table: ResultTable, space: &'a Space) -> Self {
-        Self { table, space, tracked: Vec::new(), saved_rows: 0 }
+    pub fn new(table: ResultTable, experiment: &'a Experiment) -> Self {
+        Self { table, experiment, tracked: Vec::new(), saved_rows: 0 }
     }
 
     pub fn history(&self) -> &History {
@@ -83,7 +83,7 @@ impl<'a> Tracker<'a> {
 
     /// Goes on with a table that the user has edited.
     pub fn follow(&mut self, edited: ResultTable, observe: &mut dyn FnMut(Event)) {
-        let found = locate(&self.known(), Among::AllRows, edited.history(), self.space);
+        let found = locate(&self.known(), Among::AllRows, edited.history(), self.experiment);
         self.table = edited;
         self.saved_rows = self.history().len();
         let mut count = 0;

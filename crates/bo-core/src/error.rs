@@ -39,6 +39,17 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// What is wanted of an output makes no sense.
+    #[error("outcome `{name}`: {reason}")]
+    Output {
+        /// The output's name.
+        name: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// There are too few or too many objectives or limits.
+    #[error("{0}")]
+    Outputs(String),
 }
 
 /// A result with this crate's [`Error`].

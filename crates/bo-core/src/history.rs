@@ -44,10 +44,20 @@ impl Outcome {
         if values.iter().any(Option::is_some) { Self::Measured(values) } else { Self::Failed }
     }
 
+    /// Whether the trial gave a value of any output.
+    pub fn is_measured(&self) -> bool {
+        matches!(self, Self::Measured(_))
+    }
+
     /// The first output's value, if there is a finite one.
     pub fn value(&self) -> Option<f64> {
+        self.get(0)
+    }
+
+    /// The value of the output at `index`, if there is a finite one.
+    pub fn get(&self, index: usize) -> Option<f64> {
         match self {
-            Self::Measured(values) => values.first()?.filter(|value| value.is_finite()),
+            Self::Measured(values) => values.get(index)?.filter(|value| value.is_finite()),
             _ => None,
         }
     }
@@ -60,9 +70,23 @@ impl From<f64> for Outcome {
     }
 }
 
-impl<E> From<Result<f64, E>> for Outcome {
-    fn from(result: Result<f64, E>) -> Self {
-        result.map_or(Self::Failed, Self::from)
+impl From<Vec<f64>> for Outcome {
+    /// One value for each output. NaN stands for one that was not measured.
+    fn from(values: Vec<f64>) -> Self {
+        Self::measured(values.into_iter().map(Some))
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Outcome {
+    /// One value for each output. NaN stands for one that was not measured.
+    fn from(values: [f64; N]) -> Self {
+        Self::measured(values.map(Some))
+    }
+}
+
+impl<T: Into<Outcome>, E> From<Result<T, E>> for Outcome {
+    fn from(result: Result<T, E>) -> Self {
+        result.map_or(Self::Failed, T::into)
     }
 }
 
@@ -106,7 +130,17 @@ impl History {
 
     /// The points that gave a result, each with that result.
     pub fn results(&self) -> impl Iterator<Item = (&[f64], f64)> {
-        self.trials.iter().filter_map(|trial| Some((trial.point.as_slice(), trial.outcome.value()?)))
+        self.results_of(0)
+    }
+
+    /// The same for the output at `index`.
+    pub fn results_of(&self, index: usize) -> impl Iterator<Item = (&[f64], f64)> {
+        self.trials.iter().filter_map(move |trial| Some((trial.point.as_slice(), trial.outcome.get(index)?)))
+    }
+
+    /// The trials that gave a value of any output.
+    pub fn measured(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|trial| trial.outcome.is_measured())
     }
 
     /// The best result and its point; the earliest among equals.

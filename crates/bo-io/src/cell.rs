@@ -106,11 +106,8 @@ pub(crate) fn setting_value(parameter: &Parameter, value: f64) -> Value {
 pub(crate) fn outcome_values(outcome: &Outcome) -> impl Iterator<Item = Value> {
     (0..).map(move |i| match outcome {
         Outcome::Pending => Value::Empty,
-        Outcome::Failed => Value::Text("failed".into()),
-        Outcome::Measured(values) => match values.get(i) {
-            Some(&Some(value)) if value.is_finite() => Value::Number(format_decimal(value)),
-            Some(Some(_)) => Value::Text("failed".into()),
-            _ => Value::Empty,
-        },
+        _ => {
+            outcome.get(i).map_or(Value::Text("failed".into()), |value| Value::Number(format_decimal(value)))
+        }
     })
 }

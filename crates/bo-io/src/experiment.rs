@@ -6,9 +6,9 @@ use std::path::Path;
 /// What a space file says: what may be varied, and what is measured.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Experiment {
-    /// The name of the result, and of its column.
-    pub objective: String,
-    /// The direction in which results get better.
+    /// The objectives, and then the other results that have limits.
+    pub outputs: Outputs,
+    /// The direction in which the first objective gets better. For a target, that is a smaller distance.
     pub goal: Goal,
     /// The parameters and constraints.
     pub space: Space,
@@ -27,22 +27,14 @@ impl Experiment {
         space_file::parse(text)
     }
 
-    /// What a row measures.
-    pub fn outputs(&self) -> Outputs {
-        Outputs::single(&self.objective, self.goal)
-    }
-
     /// What a table calls each of the [`columns`](Self::columns): its `column` in the space file, or else its name.
     pub fn headings(&self) -> Vec<&str> {
         self.columns().map(|name| self.headings.get(name).map_or(name, String::as_str)).collect()
     }
 
-    /// The parameters' names, then the objective's.
+    /// The parameters' names, then the outputs'.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.space
-            .parameters()
-            .iter()
-            .map(|parameter| parameter.name.as_str())
-            .chain([self.objective.as_str()])
+        let parameters = self.space.parameters().iter().map(|parameter| &*parameter.name);
+        parameters.chain(self.outputs.as_slice().iter().map(|output| &*output.name))
     }
 }

@@ -23,7 +23,7 @@ pub use result_table::ResultTable;
 pub use settings_table::SettingsTable;
 pub use sheet::is_workbook;
 
-pub use bo_core::{Goal, History, Objective, Outcome, Points, Seed, Space};
+pub use bo_core::{Goal, History, Objective, Outcome, Output, Outputs, Points, Seed, Space};
 
 /// The most parameters that a space file may have.
 pub const MAX_PARAMETERS: usize = 200;
@@ -31,6 +31,8 @@ pub const MAX_PARAMETERS: usize = 200;
 pub const MAX_CONSTRAINTS: usize = 200;
 /// The most rows that a result table may have.
 pub const MAX_ROWS: usize = 100_000;
+/// How many of its ranges a setting in a table may lie outside them.
+pub const MAX_DISTANCE: f64 = 1e12;
 /// The size of the largest file that is read.
 pub const MAX_BYTES: u64 = 512 << 20;
 

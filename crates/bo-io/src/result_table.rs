@@ -88,6 +88,16 @@ impl ResultTable {
         self.parsed.lines.get(trial).copied()
     }
 
+    /// The name of its sheet, if it is in a workbook.
+    pub fn sheet(&self) -> Option<&str> {
+        self.parsed.sheet.worksheet().map(|worksheet| &*worksheet.name)
+    }
+
+    /// The names of that workbook's other sheets.
+    pub fn other_sheets(&self) -> &[String] {
+        self.parsed.sheet.worksheet().map_or(&[], |worksheet| &worksheet.others)
+    }
+
     /// The line on which the next row would start.
     pub fn next_line(&self) -> usize {
         self.parsed.sheet.next_line()
@@ -117,9 +127,9 @@ impl ResultTable {
         }
     }
 
-    /// Fails if a result would have to replace a formula.
+    /// Fails if a result would have to replace a formula, or go into a merged cell.
     pub fn check_new_results(&self) -> Result<()> {
-        let reason = "a formula waits where a command's result would go: clear the cell";
+        let reason = "a formula or a merged cell stands where a command's result would go: clear it";
         self.parsed.waiting_formula.map_or(Ok(()), |line| Err(Error::line(line, reason)))
     }
 

@@ -1,10 +1,13 @@
 //! The TOML form of an experiment.
 
+mod outputs;
+
 use crate::error::{listed, quoted};
 use crate::names::{Names, folded, trim};
 use crate::number::format_number;
 use crate::{Error, Experiment, MAX_CONSTRAINTS, MAX_PARAMETERS, Result};
-use bo_core::{Constraint, Domain, Goal, Parameter, Space};
+use bo_core::{Constraint, Domain, Parameter, Space};
+use outputs::{LimitEntry, Objectives};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,19 +16,14 @@ use toml::{Spanned, Value};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    objective: Option<ObjectiveEntry>,
+    #[serde(default)]
+    objective: Objectives,
+    #[serde(default)]
+    limit: Vec<LimitEntry>,
     #[serde(default)]
     parameter: Vec<Spanned<ParameterEntry>>,
     #[serde(default)]
     constraint: Vec<Spanned<ConstraintEntry>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an [objective] section with a name and a goal")]
-struct ObjectiveEntry {
-    name: Spanned<String>,
-    column: Option<Spanned<String>>,
-    goal: Spanned<String>,
 }
 
 #[derive(Deserialize)]
@@ -60,8 +58,9 @@ enum Kind {
 pub(crate) fn parse(text: &str) -> Result<Experiment> {
     let source = Source(text);
     let file: File = toml::from_str(text).map_err(|error| source.syntax_error(&error))?;
-    let objective =
-        file.objective.ok_or_else(|| Error::file("it has no [objective] section with a name and a goal"))?;
+    let parameter_names: Vec<_> =
+        file.parameter.iter().map(|entry| trim(entry.get_ref().name.get_ref())).collect();
+    let stated = source.stated(&file.objective, &file.limit, &parameter_names)?;
     match file.parameter.len() {
         0 => return Err(Error::file("it has no [[parameter]] section")),
         1..=MAX_PARAMETERS => {}
@@ -72,19 +71,14 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
     if file.constraint.len() > MAX_CONSTRAINTS {
         return Err(Error::file(format!("it has more constraints than the limit of {MAX_CONSTRAINTS}")));
     }
-    let goal = source.keyword(
-        "goal",
-        &objective.goal,
-        &[("minimize", Goal::Minimize), ("maximize", Goal::Maximize)],
-    )?;
-    let mut entries = vec![(&objective.name, &objective.column)];
-    entries.extend(file.parameter.iter().map(|entry| (&entry.get_ref().name, &entry.get_ref().column)));
+    let mut entries: Vec<_> = stated.iter().map(|stated| (stated.name, stated.column)).collect();
+    entries
+        .extend(file.parameter.iter().map(|entry| (&entry.get_ref().name, entry.get_ref().column.as_ref())));
     let names = source.distinct("name", entries.iter().map(|&(name, _)| name))?;
-    let headings =
-        source.distinct("column", entries.iter().map(|&(name, column)| column.as_ref().unwrap_or(name)))?;
+    let headings = source.distinct("column", entries.iter().map(|&(name, column)| column.unwrap_or(name)))?;
     let headings = names.iter().zip(headings).map(|(&name, heading)| (name.into(), heading.into())).collect();
     let parameters = file.parameter.iter().map(|entry| source.parameter(entry)).collect::<Result<_>>()?;
-    let constraints = file.constraint.iter().map(|entry| source.constraint(entry, &names[1..]));
+    let constraints = file.constraint.iter().map(|entry| source.constraint(entry, &parameter_names));
     let constraints = constraints.collect::<Result<_>>()?;
     let space = Space::new(parameters).and_then(|space| space.constrained(constraints));
     let space = space.map_err(|error| match error {
@@ -93,7 +87,9 @@ pub(crate) fn parse(text: &str) -> Result<Experiment> {
         }
         _ => Error::file(error.to_string()),
     })?;
-    Ok(Experiment { objective: names[0].into(), goal, space, headings })
+    let outputs = source.outputs(&stated)?;
+    let goal = outputs.first_objective().1.goal().unwrap_or_default();
+    Ok(Experiment { outputs, goal, space, headings })
 }
 
 /// The file's text, to find the lines of faults.

@@ -8,6 +8,9 @@ pub enum Error {
     /// A model or a best point was asked for before any trial gave a result.
     #[error("no trial has given a result")]
     NoResults,
+    /// Nothing is sure enough to meet the limits, and to have a result for every objective.
+    #[error("nothing that has been tried is likely enough to meet every limit")]
+    NothingAcceptable,
     /// Every stage of a schedule is over.
     #[error("the schedule has no stage left for trial {trial}: let its last stage take the rest")]
     ScheduleEnded {

@@ -20,7 +20,7 @@ pub use auto::Auto;
 pub use error::{Error, Result};
 pub use maximizer::{Candidates, Evolution, Exhaustive, Maximizer, MultiStart, Search};
 pub use minimize::{Minimum, minimize};
-pub use model::{Belief, Effect, Model};
+pub use model::{Belief, Effect, Model, OutputModel};
 pub use optimizer::{Asked, Optimizer, TrialId};
 pub use protocol::Protocol;
 pub use schedule::{Length, Schedule};
@@ -28,6 +28,8 @@ pub use step::ModelStep;
 pub use strategy::{Context, Strategy};
 pub use surrogate::{Forest, GpSurrogate, Posterior, Surrogate};
 
-pub use bo_core::{Constraint, Goal, History, Outcome, Outputs, Parameter, Points, Seed, Space};
+pub use bo_core::{
+    Aim, Constraint, Goal, History, Outcome, Output, Outputs, Parameter, Points, Seed, Space, Trial,
+};
 pub use bo_design::Design;
 pub use bo_gp::{Prediction, acquisition};

@@ -1,7 +1,7 @@
 use crate::{
     Auto, Context, Error, Goal, History, Model, Outcome, Outputs, Points, Result, Seed, Space, Strategy,
 };
-use bo_core::PointSet;
+use bo_core::{PointSet, Trial};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -116,6 +116,7 @@ impl Optimizer {
         let context = Context {
             space: &self.space,
             history: &self.losses,
+            outputs: &self.outputs.for_losses(),
             taken: &self.taken,
             seed: self.seed,
             budget: self.budget,
@@ -207,19 +208,28 @@ impl Optimizer {
         &self.history
     }
 
-    /// The best result so far, and its point.
+    /// The best result so far among the trials that meet the limits, and its point. With several objectives, it is the
+    /// best in the first.
     pub fn best(&self) -> Option<(&[f64], f64)> {
-        self.history.best(self.outputs.objective().goal)
+        let trial = &self.history.trials[self.outputs.best(&self.history)?];
+        Some((&trial.point, trial.outcome.get(self.outputs.first_objective().0)?))
     }
 
-    /// The tried point that the model believes best. Unlike [`best`](Self::best), lucky noise does not fool it.
+    /// The trials that meet the limits, and whose results no other such trial beats on every objective.
+    pub fn front(&self) -> Vec<&Trial> {
+        self.outputs.front(&self.history).into_iter().map(|place| &self.history.trials[place]).collect()
+    }
+
+    /// The tried point that the model believes best, among those that very probably meet the limits. Unlike
+    /// [`best`](Self::best), lucky noise does not fool it.
     pub fn recommend(&self) -> Result<Vec<f64>> {
-        Ok(self.history.trials[self.model()?.best_trial()].point.clone())
+        let best = *self.model()?.best_trials().first().ok_or(Error::NothingAcceptable)?;
+        Ok(self.history.trials[best].point.clone())
     }
 
     /// A model of the results so far, for analysis.
     pub fn model(&self) -> Result<Model> {
-        Model::fit(&self.space, &self.history, &self.losses, self.outputs.objective().goal, self.seed)
+        Model::fit(&self.space, &self.outputs, &self.history, &self.losses, self.seed)
     }
 
     fn position_among_pending(&self, id: TrialId) -> Result<usize> {

@@ -15,7 +15,7 @@ pub enum Length {
         /// Trials besides.
         plus: usize,
     },
-    /// Until `patience` of its trials in a row fail to improve on the best result.
+    /// Until `patience` of its trials in a row fail to improve on the best acceptable result, or on the front.
     UntilStalled {
         /// How many trials without improvement end it.
         patience: usize,
@@ -34,10 +34,18 @@ impl Length {
                     .end(start, context)
             }
             Self::UntilStalled { patience } => {
-                let (mut best, mut end) = (f64::INFINITY, start.saturating_add(patience));
+                let mut end = start.saturating_add(patience);
+                let mut front: Vec<Vec<f64>> = Vec::new();
                 for (i, trial) in context.history.trials.iter().enumerate() {
-                    if let Some(loss) = trial.outcome.value().filter(|&loss| loss < best && i < end) {
-                        (best, end) = (loss, end.max(patience.saturating_add(i + 1)));
+                    let Some(losses) = context.outputs.objective_losses(&trial.outcome).filter(|_| i < end)
+                    else {
+                        continue;
+                    };
+                    let covers = |a: &[f64], b: &[f64]| a.iter().zip(b).all(|(a, b)| a <= b);
+                    if !front.iter().any(|other| covers(other, &losses)) {
+                        front.retain(|other| !covers(&losses, other));
+                        front.push(losses);
+                        end = end.max(patience.saturating_add(i + 1));
                     }
                 }
                 (end <= context.history.len()).then_some(end)

@@ -4,7 +4,8 @@ use crate::scale::Scale;
 use crate::surrogate::allow_for;
 use crate::utility::Scored;
 use crate::{
-    Context, Goal, GpSurrogate, Maximizer, MultiStart, Outcome, Points, Result, Search, Strategy, Surrogate,
+    Context, Error, Goal, GpSurrogate, Maximizer, MultiStart, Outcome, Points, Result, Search, Strategy,
+    Surrogate,
 };
 
 /// The classic step of Bayesian optimisation: fit a surrogate, and maximise an acquisition over it.
@@ -40,7 +41,13 @@ impl ModelStep {
 
 impl Strategy for ModelStep {
     fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
-        let Context { space, history, taken, .. } = *context;
+        let Context { space, history, taken, outputs, .. } = *context;
+        if outputs.plain_goal().is_none() {
+            return Err(Error::Setting(
+                "a classic step takes one objective, with no target and no limits: use the default strategy"
+                    .into(),
+            ));
+        }
         let (Some((incumbent, _)), Some((_, worst))) =
             (history.best(Goal::Minimize), history.best(Goal::Maximize))
         else {

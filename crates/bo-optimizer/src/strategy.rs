@@ -1,4 +1,4 @@
-use crate::{Design, Error, History, Outcome, Points, Result, Seed, Space};
+use crate::{Design, Error, History, Outcome, Outputs, Points, Result, Seed, Space};
 use bo_core::{PointSet, Trial};
 
 /// Everything that a proposal may depend on.
@@ -6,8 +6,10 @@ use bo_core::{PointSet, Trial};
 pub struct Context<'a> {
     /// Where to search.
     pub space: &'a Space,
-    /// The trials so far, in the unit cube, with results as losses: lower is better.
+    /// The trials so far, in the unit cube, with results as losses: what is to be maximised has its sign changed.
     pub history: &'a History,
+    /// What is wanted of the values in `history`.
+    pub outputs: &'a Outputs,
     /// The points of `history`, to test for repeats.
     pub taken: &'a PointSet,
     /// The run's seed. It is the same at every step.
@@ -29,7 +31,12 @@ impl Context<'_> {
 
     /// The trials that a model should see.
     pub(crate) fn relevant_trials(&self) -> impl DoubleEndedIterator<Item = &Trial> {
-        self.history.trials.iter().filter(|trial| is_within_reach(&trial.point))
+        self.relevant_places().map(|place| &self.history.trials[place])
+    }
+
+    /// Their places in the history.
+    pub(crate) fn relevant_places(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.history.len()).filter(|&place| is_within_reach(&self.history.trials[place].point))
     }
 
     /// The points of the trials under way, latest first.

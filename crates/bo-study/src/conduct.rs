@@ -4,8 +4,9 @@ use crate::problem::Instance;
 use crate::record::Key;
 use crate::run::instruction_set;
 use crate::runner::guarded;
+use crate::score::Scorer;
 use crate::{Arm, Attempt, Error, Halt, Plan, Result, Results, Run, Runner, Setup, Shard, Study};
-use bo_core::{Failure, Seed};
+use bo_core::{Outcome, Seed};
 use bo_optimizer::Optimizer;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -61,7 +62,7 @@ fn conduct(study: &Study, plan: &Plan, job: &Job, stop: &AtomicBool) -> Result<R
         let evaluate = |point: &[f64], seed| match &mut external {
             _ if stop.load(Relaxed) => Err(Halt::Interrupted),
             Some(evaluator) => evaluator.evaluate(point, seed),
-            None => Ok(objective.evaluate(point, seed)),
+            None => Ok(objective.measure(point, seed)),
         };
         let setup = Setup {
             problem: &problem.name,
@@ -91,13 +92,16 @@ fn optimize(
     run: &mut Run,
 ) -> Result<(), Halt> {
     let Setup { objective, instance: seed, budget, .. } = *setup;
-    let goal = objective.goal();
+    let mut scorer = Scorer::new(objective)?;
+    let goal = scorer.goal();
+    let outputs = objective.outputs();
+    run.outputs = Some(outputs.clone()).filter(|outputs| outputs.plain_goal().is_none());
     (run.goal, run.optimum) = (goal, objective.optimum().filter(|value| value.is_finite()));
     if stop_at_gap.is_some() && run.optimum.is_none() {
         return Err(Halt::Run("`stop_at_gap` needs a problem whose optimum is known".into()));
     }
     let stop = stop_at_gap.zip(run.optimum);
-    let optimizer = Optimizer::new(objective.space().clone()).goal(goal).budget(budget);
+    let optimizer = Optimizer::new(objective.space().clone()).outputs(outputs).budget(budget);
     let mut optimizer = (arm.equip)(optimizer.seed(seed.derive("optimizer")), setup)?;
 
     let (noise, mut least) = (seed.derive("noise"), f64::INFINITY);
@@ -106,8 +110,9 @@ fn optimize(
             Err(bo_optimizer::Error::Exhausted) => break,
             asked => asked.map_err(|error| error.to_string())?,
         };
-        let outcome = finite(evaluate(&point, noise.index(evaluation))?);
-        let value = outcome.as_ref().ok().copied();
+        let result = evaluate(&point, noise.index(evaluation))?;
+        let outcome = Outcome::from(result.clone());
+        let value = scorer.score(&outcome);
         let noiseless = value.and_then(|_| objective.without_noise(&point)).filter(|value| value.is_finite());
         if noiseless.is_some() {
             run.noiseless.resize(run.values.len(), None);
@@ -115,16 +120,19 @@ fn optimize(
         }
         let score = noiseless.or(value);
         run.values.push(value);
-        optimizer.tell(&point, outcome.clone()).map_err(|error| error.to_string())?;
-        match outcome {
-            Ok(value) if goal.loss(value) < least => {
-                (least, run.best_point) = (goal.loss(value), Some(point));
-                if stop.zip(score).is_some_and(|((gap, optimum), score)| goal.loss(score - optimum) <= gap) {
-                    break;
-                }
+        if run.outputs.is_some() {
+            run.outcomes.push(outcome.clone());
+        }
+        optimizer.tell(&point, outcome).map_err(|error| error.to_string())?;
+        if let Err(failure) = result {
+            run.evaluation_failure.get_or_insert(failure.0);
+        }
+        if let Some(loss) = value.map(|value| goal.loss(value)).filter(|&loss| loss < least) {
+            least = loss;
+            run.best_point = optimizer.best().filter(|_| !run.has_front()).map(|(point, _)| point.to_vec());
+            if stop.zip(score).is_some_and(|((gap, optimum), score)| goal.loss(score - optimum) <= gap) {
+                break;
             }
-            Ok(_) => {}
-            Err(failure) => _ = run.evaluation_failure.get_or_insert(failure.0),
         }
     }
     match &run.evaluation_failure {
@@ -132,10 +140,4 @@ fn optimize(
         Some(first) => Err(Halt::Run(format!("every evaluation failed, the first with: {first}"))),
         None => Err(Halt::Run("the strategy proposed no point".into())),
     }
-}
-
-fn finite(result: Result<f64, Failure>) -> Result<f64, Failure> {
-    result.and_then(
-        |value| if value.is_finite() { Ok(value) } else { Err(Failure(format!("the value is {value}"))) },
-    )
 }

@@ -15,6 +15,7 @@ mod record;
 mod results;
 mod run;
 mod runner;
+mod score;
 mod shard;
 pub mod stage;
 pub mod stats;
@@ -36,5 +37,5 @@ pub use runner::{Progress, Runner};
 pub use shard::Shard;
 pub use study::Study;
 
-pub use bo_core::{Failure, Goal, Objective, Parameter, Seed, Space};
+pub use bo_core::{Failure, Goal, Objective, Outcome, Output, Outputs, Parameter, Seed, Space};
 pub use bo_optimizer::{Context, Design, Protocol, Strategy};

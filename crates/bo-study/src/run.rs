@@ -1,4 +1,4 @@
-use bo_core::Goal;
+use bo_core::{Goal, Outcome, Outputs};
 use serde::{Deserialize, Serialize};
 
 /// What came of one arm on one instance of one problem.
@@ -15,7 +15,16 @@ pub struct Run {
     /// The instance's best value, where that is known.
     pub optimum: Option<f64>,
     /// Each evaluation's value, or `None` where it failed.
+    ///
+    /// For a target it is the distance. With limits it is the problem's [reference](bo_core::Objective::reference)
+    /// value unless it meets them and does better. With several objectives it is the hypervolume so far.
     pub values: Vec<Option<f64>>,
+    /// What was measured, if that was more than one value to minimise or maximise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outputs: Option<Outputs>,
+    /// In that case, each evaluation's outcome.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<Outcome>,
     /// Each value [without its noise](bo_core::Objective::without_noise), up to the last that is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub noiseless: Vec<Option<f64>>,
@@ -32,6 +41,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether its values are hypervolumes.
+    pub fn has_front(&self) -> bool {
+        self.outputs.as_ref().is_some_and(Outputs::has_front)
+    }
+
     /// The best value so far after each evaluation, which is `None` until one has succeeded. Where noiseless
     /// values are known, it is that of the point that looked best.
     pub fn best_so_far(&self) -> impl Iterator<Item = Option<f64>> {

@@ -38,6 +38,9 @@ pub enum Error {
     /// The problem has discrete parameters or constraints, so its optimum cannot be moved.
     #[error("only a problem with continuous parameters and no constraints can be shifted")]
     NotShiftable,
+    /// The problem has limits or several objectives, and so cannot be varied.
+    #[error("only a problem with one output has a gap at a point, or takes a shift, steps or noise")]
+    SeveralOutputs,
     /// A table does not have one value per row.
     #[error("the table has {rows} rows but {values} values")]
     TableLength {

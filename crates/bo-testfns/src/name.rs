@@ -1,5 +1,5 @@
 use crate::problem::{check_noise, check_step};
-use crate::{Classic, Error, Problem, Result, Wildcat};
+use crate::{Classic, Error, Problem, Result, Tradeoff, Wildcat};
 use bo_core::Seed;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -20,6 +20,14 @@ pub const CATALOG: &[(&str, &str)] = &[
     ("wildcat-high-Nd", "smoothness 0.2 and amplitude 0.8"),
     ("wildcat-sS-aA-Nd", "smoothness S and amplitude A, each from 0 to 1"),
     ("wildcat-sS-aA-pP-rR-Nd", "the same with P peaks, at least R box sides apart"),
+    ("gramacy", "a plane with two limits, one of them wavy, in 2-D"),
+    ("gardner", "a limit that leaves two small islands, in 2-D"),
+    ("three-bar-truss", "the least volume within three limits on stress, in 2-D"),
+    ("cantilever", "the least weight within a limit on the bend, in 5-D"),
+    ("zdt1-Nd", "two objectives with a convex front, in N ≥ 2 dimensions"),
+    ("zdt2-Nd", "the same with a concave front"),
+    ("dtlz2-Nd", "two objectives whose front is a quarter circle"),
+    ("binh-korn", "two objectives and two limits, in 2-D"),
     ("NAME+shift", "the optimum moved to a place that the seed picks"),
     ("NAME+steps=H", "a jump of H each time the gap passes a multiple of H"),
     ("NAME+noise=SD", "Gaussian noise of standard deviation SD"),
@@ -44,6 +52,7 @@ pub struct ProblemName {
 enum Base {
     Classic(Classic),
     Wildcat(Wildcat),
+    Tradeoff(Tradeoff),
 }
 
 impl ProblemName {
@@ -52,6 +61,7 @@ impl ProblemName {
         let mut problem = match self.base {
             Base::Classic(classic) => classic.build()?,
             Base::Wildcat(wildcat) => wildcat.build(seed)?,
+            Base::Tradeoff(tradeoff) => tradeoff.build()?,
         };
         if self.shift {
             problem = problem.shifted(seed)?;
@@ -59,7 +69,10 @@ impl ProblemName {
         if let Some(height) = self.steps {
             problem = problem.stepped(height)?;
         }
-        problem.noisy(self.noise.unwrap_or(0.0))
+        if let Some(deviation) = self.noise {
+            problem = problem.noisy(deviation)?;
+        }
+        Ok(problem)
     }
 }
 
@@ -71,6 +84,7 @@ impl FromStr for ProblemName {
         match name.base {
             Base::Classic(classic) => classic.check()?,
             Base::Wildcat(wildcat) => wildcat.check()?,
+            Base::Tradeoff(tradeoff) => tradeoff.check()?,
         }
         name.steps.map_or(Ok(()), check_step)?;
         name.noise.map_or(Ok(()), check_noise)?;
@@ -108,8 +122,25 @@ fn parse_base(text: &str) -> Option<Base> {
         ("modified-branin", None | Some(2)) => Classic::ModifiedBranin,
         ("hartmann", Some(3)) => Classic::Hartmann3,
         ("hartmann", Some(6)) => Classic::Hartmann6,
-        _ => return parse_wildcat(stem.strip_prefix("wildcat-")?, dim?).map(Base::Wildcat),
+        _ if stem.starts_with("wildcat-") => {
+            return parse_wildcat(stem.strip_prefix("wildcat-")?, dim?).map(Base::Wildcat);
+        }
+        _ => return parse_tradeoff(stem, dim).map(Base::Tradeoff),
     }))
+}
+
+fn parse_tradeoff(stem: &str, dim: Option<usize>) -> Option<Tradeoff> {
+    Some(match (stem, dim) {
+        ("gramacy", None) => Tradeoff::Gramacy,
+        ("gardner", None) => Tradeoff::Gardner,
+        ("three-bar-truss", None) => Tradeoff::ThreeBarTruss,
+        ("cantilever", None) => Tradeoff::Cantilever,
+        ("zdt1", Some(dim)) => Tradeoff::Zdt1(dim),
+        ("zdt2", Some(dim)) => Tradeoff::Zdt2(dim),
+        ("dtlz2", Some(dim)) => Tradeoff::Dtlz2(dim),
+        ("binh-korn", None) => Tradeoff::BinhKorn,
+        _ => return None,
+    })
 }
 
 fn parse_wildcat(settings: &str, dim: usize) -> Option<Wildcat> {
@@ -138,6 +169,14 @@ impl fmt::Display for ProblemName {
             Base::Classic(Classic::ModifiedBranin) => write!(f, "modified-branin"),
             Base::Classic(Classic::Hartmann3) => write!(f, "hartmann-3d"),
             Base::Classic(Classic::Hartmann6) => write!(f, "hartmann-6d"),
+            Base::Tradeoff(Tradeoff::Gramacy) => write!(f, "gramacy"),
+            Base::Tradeoff(Tradeoff::Gardner) => write!(f, "gardner"),
+            Base::Tradeoff(Tradeoff::ThreeBarTruss) => write!(f, "three-bar-truss"),
+            Base::Tradeoff(Tradeoff::Cantilever) => write!(f, "cantilever"),
+            Base::Tradeoff(Tradeoff::Zdt1(dim)) => write!(f, "zdt1-{dim}d"),
+            Base::Tradeoff(Tradeoff::Zdt2(dim)) => write!(f, "zdt2-{dim}d"),
+            Base::Tradeoff(Tradeoff::Dtlz2(dim)) => write!(f, "dtlz2-{dim}d"),
+            Base::Tradeoff(Tradeoff::BinhKorn) => write!(f, "binh-korn"),
             Base::Wildcat(Wildcat { dim, smoothness, amplitude, peaks: 1, .. }) => {
                 write!(f, "wildcat-s{smoothness}-a{amplitude}-{dim}d")
             }

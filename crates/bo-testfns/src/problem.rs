@@ -1,5 +1,5 @@
 use crate::{Error, Result};
-use bo_core::{Domain, Failure, Goal, Objective, Parameter, Seed, Space, squared_distance};
+use bo_core::{Domain, Failure, Goal, Objective, Outcome, Outputs, Parameter, Seed, Space, squared_distance};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use std::fmt;
@@ -18,6 +18,17 @@ pub struct Problem {
     location: Vec<f64>,
     optimum: f64,
     noise: f64,
+    several: Option<Several>,
+}
+
+/// What a problem has beyond its first objective.
+#[derive(Clone)]
+struct Several {
+    outputs: Outputs,
+    function: fn(&[f64]) -> Vec<f64>,
+    reference: Vec<f64>,
+    /// That of the whole front, if there is one.
+    hypervolume: Option<f64>,
 }
 
 impl Problem {
@@ -38,10 +49,27 @@ impl Problem {
         if !optimum.is_finite() {
             return Err(Error::NoOptimum);
         }
-        Ok(Self { space, goal, function: Arc::new(function), location, optimum, noise: 0.0 })
+        Ok(Self { space, goal, function: Arc::new(function), location, optimum, noise: 0.0, several: None })
     }
 
-    /// A point at which the optimum is reached.
+    /// A problem whose first output is minimised. `location` is its best acceptable point, or one on its front.
+    pub(crate) fn with_outputs(
+        space: Space,
+        location: Vec<f64>,
+        outputs: Outputs,
+        reference: Vec<f64>,
+        hypervolume: Option<f64>,
+        function: fn(&[f64]) -> Vec<f64>,
+    ) -> Result<Self> {
+        let first = Self::new(space, Goal::Minimize, location, move |point| function(point)[0])?;
+        Ok(Self { several: Some(Several { outputs, function, reference, hypervolume }), ..first })
+    }
+
+    fn check_single(&self) -> Result<()> {
+        if self.several.is_some() { Err(Error::SeveralOutputs) } else { Ok(()) }
+    }
+
+    /// A point at which the optimum is reached, or one on the front.
     pub fn optimum_location(&self) -> &[f64] {
         &self.location
     }
@@ -51,7 +79,12 @@ impl Problem {
         bo_core::Error::check_dimension(self.space.dim(), point.len()).map_err(|e| Failure(e.to_string()))?;
         let value = if point.iter().all(|x| x.is_finite()) { (self.function)(point) } else { f64::NAN };
         if !value.is_finite() {
-            return Err(Failure(format!("the problem has no value at {point:?}")));
+            let setting = |(parameter, &value): (&Parameter, &f64)| match &parameter.domain {
+                Domain::Choice(labels) => labels.get(value as usize).cloned().unwrap_or_default(),
+                _ => value.to_string(),
+            };
+            let settings: Vec<String> = self.space.parameters().iter().zip(point).map(setting).collect();
+            return Err(Failure(format!("the problem has no value at ({})", settings.join(", "))));
         }
         // Rounding can beat the optimum right beside it. A larger excess is a mistake, and stays visible.
         let rounding = 1e-12 * (1.0 + self.optimum.abs());
@@ -59,8 +92,9 @@ impl Problem {
         Ok(if excess > 0.0 && excess <= rounding { self.optimum } else { value })
     }
 
-    /// How far the noiseless result at `point` falls short of the optimum.
+    /// How far the noiseless result at `point` falls short of the optimum. It needs a problem with one output.
     pub fn gap(&self, point: &[f64]) -> Result<f64, Failure> {
+        self.check_single().map_err(|error| Failure(error.to_string()))?;
         Ok(self.goal.loss(self.noiseless(point)? - self.optimum) + 0.0)
     }
 
@@ -84,6 +118,7 @@ impl Problem {
     /// Moves the optimum from x* to a random point t in the central 80% of each range:
     /// g(x) = f(x − t + x*). The bounds and the optimal value stay as they are.
     pub fn shifted(self, seed: Seed) -> Result<Self> {
+        self.check_single()?;
         if !(self.space.is_product() && self.space.parameters().iter().all(Parameter::is_continuous)) {
             return Err(Error::NotShiftable);
         }
@@ -102,6 +137,7 @@ impl Problem {
     /// g + height ⌊g / height⌋. The slope between the jumps and the optimum stay as they are.
     pub fn stepped(self, height: f64) -> Result<Self> {
         check_step(height)?;
+        self.check_single()?;
         let (inner, goal, optimum) = (self.function, self.goal, self.optimum);
         let function = move |point: &[f64]| {
             let value = inner(point);
@@ -114,6 +150,7 @@ impl Problem {
     /// Adds Gaussian noise of this standard deviation, drawn from each evaluation's seed.
     pub fn noisy(self, deviation: f64) -> Result<Self> {
         check_noise(deviation)?;
+        self.check_single()?;
         Ok(Self { noise: self.noise.hypot(deviation), ..self })
     }
 }
@@ -151,7 +188,20 @@ impl Objective for Problem {
     }
 
     fn optimum(&self) -> Option<f64> {
-        Some(self.optimum)
+        self.several.as_ref().and_then(|several| several.hypervolume).or(Some(self.optimum))
+    }
+
+    fn outputs(&self) -> Outputs {
+        self.several.as_ref().map_or_else(|| self.goal.into(), |several| several.outputs.clone())
+    }
+
+    fn measure(&self, point: &[f64], seed: Seed) -> Result<Outcome, Failure> {
+        let first = self.evaluate(point, seed)?;
+        Ok(self.several.as_ref().map_or(first.into(), |several| (several.function)(point).into()))
+    }
+
+    fn reference(&self) -> Option<Vec<f64>> {
+        self.several.as_ref().map(|several| several.reference.clone())
     }
 
     fn without_noise(&self, point: &[f64]) -> Option<f64> {

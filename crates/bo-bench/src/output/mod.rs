@@ -12,8 +12,8 @@ use serde::Serialize;
 use std::path::Path;
 
 /// What is made from a plan's runs.
-const OUTPUTS: [&str; 6] =
-    ["runs.csv", "failures.csv", "summary.csv", "comparisons.csv", "report.html", "figures"];
+const OUTPUTS: [&str; 7] =
+    ["runs.csv", "failures.csv", "summary.csv", "comparisons.csv", "outcomes.csv", "report.html", "figures"];
 
 /// Makes the runs that `folder` lacks, and records the study there for a later merge.
 pub fn run(study: &Study, runner: Runner, folder: &Path) -> Result<Results> {
@@ -25,7 +25,7 @@ pub fn run(study: &Study, runner: Runner, folder: &Path) -> Result<Results> {
 
 /// Analyses a complete study, and writes its tables, figures and report to `folder`.
 pub fn publish(results: &Results, title: &str, folder: &Path) -> Result<Analysis> {
-    let [runs, failures, summary, comparisons, ..] = OUTPUTS.map(|name| folder.join(name));
+    let [runs, failures, summary, comparisons, outcomes, ..] = OUTPUTS.map(|name| folder.join(name));
     results.check_complete()?;
     let mut drafts = Drafts::default();
     tables::write_runs(results, &runs, &mut drafts)?;
@@ -38,6 +38,9 @@ pub fn publish(results: &Results, title: &str, folder: &Path) -> Result<Analysis
             return Err(error.into());
         }
     };
+    if analysis.problems.iter().any(|problem| problem.outputs.is_some()) {
+        tables::write_outcomes(results, &outcomes, &mut drafts)?;
+    }
     tables::write_summary(&analysis, &summary, &mut drafts)?;
     tables::write_comparisons(&analysis, &comparisons, &mut drafts)?;
     write_page(&report::page(&analysis, title), folder, &mut drafts)?;

@@ -56,6 +56,13 @@ fn problem_section(mut page: Page, analysis: &Analysis, p: usize) -> Page {
     if summary.arms.iter().all(|arm| arm.finished == 0) {
         return page.paragraph("No run finished. The reasons are in failures.csv.");
     }
+    if let Some(outputs) = &summary.outputs {
+        page = page.paragraph(match (outputs.has_front(), outputs.has_limits()) {
+            (true, _) => "A run's value is the hypervolume that its acceptable evaluations dominate.",
+            (_, true) => "A run's value is its best within the limits, or the problem's reference value until it has one.",
+            _ => "A run's value is its least distance from the target.",
+        });
+    }
     if let Some(best) = summary.stand_in_optimum {
         page = page
             .paragraph(format!("The optimum is unknown, so gaps are to the best value of any run, {best}."));

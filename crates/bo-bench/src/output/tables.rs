@@ -72,6 +72,26 @@ pub(super) fn write_runs(results: &Results, path: &Path, drafts: &mut Drafts) ->
     })
 }
 
+pub(super) fn write_outcomes(results: &Results, path: &Path, drafts: &mut Drafts) -> Result<()> {
+    write(path, drafts, &["problem", "arm", "seed", "evaluation", "outcome", "value"], |row| {
+        each_run(results, |[problem, arm, seed], run| {
+            for (evaluation, outcome) in (1usize..).zip(&run.outcomes) {
+                for (i, output) in run.outputs.iter().flat_map(|outputs| outputs.as_slice()).enumerate() {
+                    row(&[
+                        problem,
+                        arm,
+                        seed,
+                        &evaluation.to_string(),
+                        &text(&output.name),
+                        &number(outcome.get(i)),
+                    ])?;
+                }
+            }
+            Ok(())
+        })
+    })
+}
+
 pub(super) fn write_failures(results: &Results, path: &Path, drafts: &mut Drafts) -> Result<()> {
     write(path, drafts, &["problem", "arm", "seed", "run", "failed_evaluations", "reason"], |row| {
         each_run(results, |[problem, arm, seed], run| {

@@ -18,6 +18,7 @@ pub(super) struct Entry {
     name: Option<String>,
     budget: Option<usize>,
     table: Option<PathBuf>,
+    sheet: Option<String>,
     value: Option<Column>,
     parameters: Option<Vec<Column>>,
     goal: Option<String>,
@@ -25,6 +26,7 @@ pub(super) struct Entry {
     command: Option<Vec<String>>,
     timeout: Option<f64>,
     optimum: Option<f64>,
+    reference: Option<Vec<f64>>,
     inputs: Option<Vec<PathBuf>>,
     version: Option<String>,
 }
@@ -65,13 +67,18 @@ impl Entry {
                     || invalid("a table needs `value`: the name or number of the column to optimise");
                 let value = self.value.ok_or_else(no_value)?;
                 let goal = self.goal.as_deref().map_or(Ok(Goal::Minimize), goal)?;
-                let (objective, settings) =
-                    lookup(&folder.join(table), &value, self.parameters.as_deref(), goal)?;
+                let (objective, settings) = lookup(
+                    &folder.join(table),
+                    self.sheet.as_deref(),
+                    &value,
+                    self.parameters.as_deref(),
+                    goal,
+                )?;
                 Ok(Loaded::new(Problem::fixed, name_or_stem(table), objective, settings, budget))
             }
             (None, Some(space), Some(words), _) => {
-                let Self { timeout, optimum, inputs, version, .. } = self;
-                let program = Program { words, timeout, optimum, inputs, version };
+                let Self { timeout, optimum, reference, inputs, version, .. } = self;
+                let program = Program { words, timeout, optimum, reference, inputs, version };
                 let (objective, settings) = command::load(&folder.join(space), program, folder)?;
                 Ok(Loaded::new(Problem::external, name_or_stem(space), objective, settings, budget))
             }
@@ -84,18 +91,20 @@ impl Entry {
 
     /// A key that would be ignored is a mistake.
     fn check_keys(&self) -> Result<()> {
-        let of_table = self.value.is_some() || self.parameters.is_some() || self.goal.is_some();
+        let of_table =
+            self.sheet.is_some() || self.value.is_some() || self.parameters.is_some() || self.goal.is_some();
         let of_command = self.timeout.is_some()
             || self.optimum.is_some()
+            || self.reference.is_some()
             || self.inputs.is_some()
             || self.version.is_some();
         let has_command = self.space.is_some() || self.command.is_some();
         if self.table.is_some() && has_command {
             Err(invalid("a problem has a `table`, or a `space` and a `command`, but not both"))
         } else if of_table && self.table.is_none() {
-            Err(invalid("`value`, `parameters` and `goal` go with a `table`"))
+            Err(invalid("`sheet`, `value`, `parameters` and `goal` go with a `table`"))
         } else if of_command && !has_command {
-            Err(invalid("`timeout`, `optimum`, `inputs` and `version` go with a `command`"))
+            Err(invalid("`timeout`, `optimum`, `reference`, `inputs` and `version` go with a `command`"))
         } else {
             Ok(())
         }

@@ -36,11 +36,15 @@ impl Column {
 /// The parameters are by default the columns before the value's.
 pub(crate) fn lookup(
     path: &Path,
+    sheet: Option<&str>,
     value: &Column,
     parameters: Option<&[Column]>,
     goal: Goal,
 ) -> Result<(bo_testfns::Problem, String)> {
-    objective(&bo_io::read_file(path)?, value, parameters, goal).map_err(|error| match error {
+    objective(&bo_io::read_file(path)?, sheet, value, parameters, goal).map_err(|error| match error {
+        Error::File(error @ bo_io::Error::SeveralSheets { .. }) => {
+            Error::Invalid(format!("{}: choose one with `sheet`", error.of(path)))
+        }
         Error::File(error) => error.of(path).into(),
         error => Error::Invalid(format!("{}: {error}", path.display())),
     })
@@ -48,12 +52,13 @@ pub(crate) fn lookup(
 
 fn objective(
     bytes: &[u8],
+    sheet: Option<&str>,
     value: &Column,
     listed: Option<&[Column]>,
     goal: Goal,
 ) -> Result<(bo_testfns::Problem, String)> {
     let names: Vec<&str> = listed.into_iter().flatten().chain([value]).filter_map(Column::name).collect();
-    let table = LookupTable::find(bytes, None, &names)?;
+    let table = LookupTable::find(bytes, sheet, &names)?;
     let value = value.find(&table)?;
     let columns: Vec<usize> = match listed {
         Some(columns) => columns.iter().map(|column| column.find(&table)).collect::<Result<_>>()?,

@@ -199,3 +199,35 @@ fn ctrl_c_ends_the_simulators_children_and_stores_no_half_run() {
     assert_has(&scratch.expect(1, "merge out"), "3 of 4 runs are missing");
     assert_has(&scratch.run("run study.toml --out out"), "1 reused, 3 made");
 }
+
+#[test]
+fn limits_and_fronts_are_scored_by_the_best_acceptable_value_and_by_hypervolume() {
+    let study = "seeds = 1\nbudget = 3\n[[arm]]\nname = 'default'\n\
+        [[problem]]\nspace = 'space.toml'\ncommand = ['sh', 'sim.sh', '{x}']\n";
+    let scratch = Scratch::with_study(study);
+    scratch.write("sim.sh", "echo a=$1 b=$((4 - $1))");
+    let best = |outcomes: &str, reference: &str| {
+        scratch.write(
+            "space.toml",
+            &format!("parameter = [{{ name = 'x', type = 'integer', low = 1, high = 3 }}]\n{outcomes}"),
+        );
+        scratch.write("study.toml", study);
+        assert!(scratch.expect(1, "run study.toml --out out").contains("`reference = ["));
+        scratch.write("study.toml", &format!("{study}reference = {reference}"));
+        scratch.run("run study.toml --out out");
+        assert_eq!(scratch.rows("out/outcomes.csv").len(), 6);
+        scratch.rows("out/runs.csv")[2][5].to_owned()
+    };
+    assert_eq!(
+        best("objective = { name = 'a', goal = 'maximize' }\nlimit = [{ name = 'b', at_least = 2 }]", "[0]"),
+        "2.0"
+    );
+    assert_eq!(
+        best("objective = [{ name = 'a', goal = 'maximize' }, { name = 'b', goal = 'minimize' }]", "[0, 5]"),
+        "12.0"
+    );
+    assert_eq!(
+        best("objective = [{ name = 'a', goal = 'minimize' }, { name = 'b', goal = 'minimize' }]", "[4, 4]"),
+        "6.0"
+    );
+}

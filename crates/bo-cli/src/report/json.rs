@@ -1,53 +1,56 @@
 //! An analysis for programs.
 
-use super::{Analysis, Findings, Row};
-use crate::Belief;
-use bo_core::{Domain, Outcome, Parameter};
+use super::{Analysis, Estimates, OutputFindings, Row};
+use bo_core::{Domain, Parameter};
 use serde_json::{Map, Value, json};
 
 impl Analysis {
     /// The findings as a JSON object. What needs a model is null or empty until there is one.
     pub fn json(&self) -> String {
-        let name = &self.experiment.objective;
-        let findings = self.findings.as_ref();
         let untried = self.untried();
         let untried = self.by_parameter(|j, p| untried[j].iter().map(|&value| setting(p, value)).collect());
-        let models: Map<_, _> =
-            findings.iter().map(|findings| (name.clone(), self.model(findings))).collect();
-        let count = |outcome| self.count(outcome);
+        let model = |found: &OutputFindings| (self.outputs()[found.index].name.clone(), self.model(found));
+        let rows = |rows: &[Row]| rows.iter().map(|row| self.row(row)).collect::<Value>();
+        let [results, failed, pending] = self.counts();
         let all = json!({
-            "recommended": self.row(&self.best),
-            "predicted_best": findings.map(|findings| json!({
+            "recommended": self.best().map(|row| self.row(row)),
+            "predicted_best": self.findings.as_ref().filter(|findings| findings.has_optimum).map(|findings| json!({
                 "settings": self.by_parameter(|j, p| setting(p, findings.optimum[j])),
-                "outcomes": { name: belief(findings.at_optimum) },
+                "outcomes": self.by_output(|i| estimate(&findings.at_optimum, i)),
+                "chance_of_limits": findings.at_optimum.chance_of_limits(),
                 "chance_of_success": findings.chance_of_success,
             })),
-            "front": self.front(),
-            "best_rows": self.leaders.iter().map(|row| self.row(row)).collect::<Value>(),
+            "front": self.front.iter().map(|row| row.line).collect::<Value>(),
+            "best_rows": rows(&self.leaders),
+            "nearest_rows": rows(&self.nearest),
             "untried": untried,
-            "models": models,
-            "rows": {
-                "results": self.history.results().count(),
-                "failed": count(Outcome::Failed),
-                "under_way": count(Outcome::Pending),
-            },
+            "models": self.output_findings().map(model).collect::<Map<_, _>>(),
+            "rows": { "results": results, "failed": failed, "under_way": pending },
         });
         format!("{all:#}")
     }
 
     fn row(&self, row: &Row) -> Value {
-        let mut outcome = row.belief.map_or(json!({ "mean": row.value, "low": null, "high": null }), belief);
-        outcome["measured"] = row.value.into();
+        let outcome = |i: usize| {
+            let measured = row.outcome.get(i);
+            let mut outcome = estimate(&row.estimates, i);
+            if outcome["mean"].is_null() {
+                outcome["mean"] = measured.into();
+            }
+            outcome["measured"] = measured.into();
+            outcome
+        };
         json!({
             "line": row.line,
             "settings": self.by_parameter(|j, p| setting(p, row.point[j])),
-            "outcomes": { &self.experiment.objective: outcome },
+            "outcomes": self.by_output(outcome),
+            "chance_of_limits": row.estimates.chance_of_limits(),
             "is_inside": row.is_inside,
         })
     }
 
-    fn model(&self, findings: &Findings) -> Value {
-        let Findings { validation, effects, .. } = findings;
+    fn model(&self, found: &OutputFindings) -> Value {
+        let OutputFindings { validation, effects, .. } = found;
         let range = |j: usize, p: &Parameter| match p.domain {
             Domain::Choice(_) => Value::Null,
             _ => json!(effects[j].range),
@@ -55,22 +58,15 @@ impl Analysis {
         json!({
             "r2": validation.explained(),
             "coverage": validation.covered() as f64 / validation.pairs.len() as f64,
-            "noise": findings.noise,
+            "noise": found.noise,
             "importance": self.by_parameter(|j, _| effects[j].importance.into()),
             "importance_ranges": self.by_parameter(range),
-            "suspect_lines": findings.suspects.iter().map(|row| row.line).collect::<Value>(),
+            "suspect_lines": found.suspects.iter().map(|row| row.line).collect::<Value>(),
         })
     }
 
-    /// The lines of the feasible, trusted rows whose result no other such row beats.
-    fn front(&self) -> Vec<usize> {
-        let trials = &self.history.trials;
-        let is_acceptable =
-            |&i: &usize| self.experiment.space.admits(&trials[i].point) && !self.is_suspect(self.lines[i]);
-        let mut ranked =
-            self.experiment.outputs().ranked(&self.history).into_iter().filter(is_acceptable).peekable();
-        let best = ranked.peek().map(|&i| &trials[i].outcome);
-        ranked.take_while(|&i| Some(&trials[i].outcome) == best).map(|i| self.lines[i]).collect()
+    fn by_output(&self, value: impl Fn(usize) -> Value) -> Value {
+        self.outputs().iter().enumerate().map(|(i, output)| (&output.name, value(i))).collect()
     }
 
     fn by_parameter(&self, value: impl Fn(usize, &Parameter) -> Value) -> Value {
@@ -78,8 +74,17 @@ impl Analysis {
     }
 }
 
-fn belief(belief: Belief) -> Value {
-    json!({ "mean": belief.mean, "low": belief.low, "high": belief.high })
+fn estimate(estimates: &Estimates, index: usize) -> Value {
+    let belief = estimates.belief(index);
+    let mut value = json!({
+        "mean": belief.map(|belief| belief.mean),
+        "low": belief.map(|belief| belief.low),
+        "high": belief.map(|belief| belief.high),
+    });
+    if let Some(chance) = estimates.chance(index) {
+        value["chance"] = chance.into();
+    }
+    value
 }
 
 /// A label as text, a whole number on a grid as an integer, and any other as a float.

@@ -1,7 +1,7 @@
 //! Settings as a person would write them.
 
 use super::Row;
-use crate::{Belief, Experiment, Result};
+use crate::{Experiment, Result};
 use bo_core::{Domain, Parameter, Points, Space};
 use bo_optimizer::Model;
 
@@ -29,26 +29,41 @@ pub(super) fn setting(parameter: &Parameter, value: f64, extra: i32) -> f64 {
 }
 
 /// The model's optimum with as few digits as leave it feasible, as safe, and as good by the model's account.
-pub(super) fn optimum(model: &Model, experiment: &Experiment, best: &Row) -> Result<(Vec<f64>, Belief)> {
+/// It is `None` with several objectives, or if no point is likely enough to meet the limits.
+pub(super) fn optimum(
+    model: &Model,
+    experiment: &Experiment,
+    best: Option<&Row>,
+) -> Result<Option<Vec<f64>>> {
     /// Rounding may cost this share of the prediction's standard deviation, and of the chance of success.
     const SLACK: f64 = 0.05;
-    let Experiment { space, goal, .. } = experiment;
-    let (exact, belief) = model.optimum()?;
-    if exact == best.point {
-        return Ok((exact, belief));
+    let Experiment { space, outputs, .. } = experiment;
+    if outputs.has_front() {
+        return Ok(None);
+    }
+    let (exact, belief) = match model.optimum() {
+        Err(bo_optimizer::Error::NothingAcceptable) => return Ok(None),
+        found => found?,
+    };
+    if best.is_some_and(|best| best.point == exact) {
+        return Ok(Some(exact));
     }
     let mut points = Points::new(space.dim());
     points.extend((0..8).filter_map(|extra| feasible(space, &exact, extra)));
     points.push(&exact);
     let beliefs = model.predict(&points)?;
-    let chances = model.chances_of_success(&points)?.unwrap_or_else(|| vec![1.0; points.len()]);
+    let successes = model.chances_of_success(&points)?.unwrap_or_else(|| vec![1.0; points.len()]);
+    let chances = model.chances_of_limits(&points)?;
 
-    let of_row =
-        best.belief.filter(|_| best.is_inside).map_or(f64::INFINITY, |belief| goal.loss(belief.mean));
-    let limit = of_row.min(goal.loss(belief.mean) + SLACK * belief.std);
+    let (index, aim) = outputs.first_objective();
+    let of_row = best.filter(|best| best.is_inside).and_then(|best| best.estimates.belief(index));
+    let limit =
+        of_row.map_or(f64::INFINITY, |belief| belief.loss(aim)).min(belief.loss(aim) + SLACK * belief.std);
     let last = points.len() - 1;
-    let will_do = |&i: &usize| goal.loss(beliefs[i].mean) <= limit && chances[i] >= chances[last] - SLACK;
-    Ok((0..last).find(will_do).map_or((exact, belief), |i| (points[i].to_vec(), beliefs[i])))
+    let will_do = |&i: &usize| {
+        beliefs[i].loss(aim) <= limit && successes[i] >= successes[last] - SLACK && chances[i] >= Model::SURE
+    };
+    Ok(Some(points[(0..last).find(will_do).unwrap_or(last)].to_vec()))
 }
 
 /// `exact` rounded, with one setting moved by a few last digits if the constraints need it, as a mixture's do.

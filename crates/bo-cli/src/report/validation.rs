@@ -1,6 +1,6 @@
 use crate::Belief;
 use bo_core::History;
-use bo_optimizer::Model;
+use bo_optimizer::OutputModel;
 
 /// Each result beside what the results at other settings predict for it.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,8 +15,9 @@ impl Validation {
     /// One that explains at least this predicts well.
     pub const GOOD: f64 = 0.8;
 
-    pub(crate) fn new(model: &Model, history: &History) -> Self {
-        let pair = |(trial, belief): (usize, Belief)| Some((history.trials[trial].outcome.value()?, belief));
+    pub(crate) fn new(model: &OutputModel, history: &History, index: usize) -> Self {
+        let pair =
+            |(trial, belief): (usize, Belief)| Some((history.trials[trial].outcome.get(index)?, belief));
         Self { pairs: model.leave_one_out().into_iter().filter_map(pair).collect() }
     }
 

@@ -25,6 +25,8 @@ fn follow(page: &str) -> Lab {
 fn the_tutorial_works_and_nears_the_optimum_that_it_states() {
     let lab = follow("tutorial.md");
     assert_eq!(numbers(&lab.data()).len(), 13);
+    assert_eq!(numbers(&lab.read("pure.csv")).len(), 14);
+    assert!(lab.read("pure.report.html").contains("fails a limit"));
     assert!(lab.read("results.report.html").contains("Leave-one-out"));
     let rows = numbers(&lab.read("alloy.csv"));
     let best = rows.iter().map(|row| row[4]).fold(0.0, f64::max);
@@ -36,4 +38,11 @@ fn the_manual_works() {
     let lab = follow("bo.md");
     assert_eq!(lab.data().lines().count(), 2 + 15);
     assert!(lab.read("findings.html").contains("Importance"));
+}
+
+#[test]
+fn the_page_on_outcomes_works_and_finds_the_front_that_its_example_has() {
+    // The impurity allows a heat of 70, at which a pH of 7.4 goes with a yield of 49.
+    let rows = numbers(&follow("outcomes.md").data());
+    assert!(rows.iter().any(|row| row[2] > 48.0 && (row[3] - 7.4).abs() < 0.1 && row[4] <= 1.0), "{rows:?}");
 }

@@ -5,6 +5,7 @@ mod advice;
 mod docs;
 #[cfg(unix)]
 mod durability;
+mod outcomes;
 mod predict;
 mod report;
 #[cfg(unix)]

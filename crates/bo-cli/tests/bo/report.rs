@@ -14,16 +14,23 @@ fn findings(space: &str, data: &str) -> Findings {
 fn importances_are_shares_of_variance_in_any_units() {
     for scale in [1.0, 1e-200, 1e200] {
         let found = findings(SQUARE, &survey(30, |a, b| scale * (2.0 * a + b)));
-        assert!((found.effects[0].importance - 0.8).abs() < 0.03, "{}", found.effects[0].importance);
-        assert!(found.validation.explained() > 0.99);
+        assert!(
+            (found.outputs[0].effects[0].importance - 0.8).abs() < 0.03,
+            "{}",
+            found.outputs[0].effects[0].importance
+        );
+        assert!(found.outputs[0].validation.explained() > 0.99);
     }
 }
 
 #[test]
 fn the_optimum_and_effects_of_a_bowl_are_found() {
     let found = findings(SQUARE, &survey(40, bowl));
-    assert!(distance(&found.optimum, &[0.3, 0.7]) < 0.02 && found.at_optimum.mean.abs() < 0.005);
-    let curve = &found.effects[1].curve;
+    assert!(
+        distance(&found.optimum, &[0.3, 0.7]) < 0.02
+            && found.at_optimum.belief(0).unwrap().mean.abs() < 0.005
+    );
+    let curve = &found.outputs[0].effects[1].curve;
     assert_eq!((curve[0].0, curve[curve.len() - 1].0), (0.0, 1.0));
     assert!(curve.iter().all(|(b, estimate)| (estimate.mean - bowl(0.3, *b)).abs() < 0.05));
 }
@@ -33,9 +40,9 @@ fn noise_is_measured_and_not_mistaken_for_knowledge() {
     // A sine of so high a frequency is noise, with a standard deviation of 0.71.
     let noise = |a: f64, b: f64| (1e6 * a * b).sin();
     let found = findings(SQUARE, &survey(100, |a, b| bowl(a, b) + 0.1 * noise(a, b)));
-    assert!((found.noise - 0.071).abs() < 0.02, "{}", found.noise);
-    assert!((88..=100).contains(&found.validation.covered()));
-    assert!(findings(SQUARE, &survey(60, noise)).validation.explained() < 0.3);
+    assert!((found.outputs[0].noise - 0.071).abs() < 0.02, "{}", found.outputs[0].noise);
+    assert!((88..=100).contains(&found.outputs[0].validation.covered()));
+    assert!(findings(SQUARE, &survey(60, noise)).outputs[0].validation.explained() < 0.3);
 }
 
 #[test]
@@ -44,7 +51,7 @@ fn effects_in_a_mixture_stay_on_it() {
     let data =
         (0..=10).map(|i| f64::from(i) / 10.0).map(|a| format!("{a},{},{}\n", 1.0 - a, bowl(a, 1.0 - a)));
     let found = findings(&space, &("a,b,y\n".to_owned() + &data.collect::<String>()));
-    let curve = &found.effects[0].curve;
+    let curve = &found.outputs[0].effects[0].curve;
     assert!(curve[0].0 < 0.01 && curve[curve.len() - 1].0 > 0.99);
     assert!(curve.iter().all(|(a, estimate)| (estimate.mean - bowl(*a, 1.0 - a)).abs() < 0.02));
 }
@@ -85,5 +92,5 @@ fn a_parameter_that_was_never_varied_has_no_importance() {
     let rows: String =
         (0..8).map(|i| format!("{},0.3,{}\n", f64::from(i) / 7.0, bowl(f64::from(i) / 7.0, 0.3))).collect();
     let found = findings(SQUARE, &format!("a,b,y\n{rows}"));
-    assert_eq!((found.effects[0].importance, found.effects[1].importance), (1.0, 0.0));
+    assert_eq!((found.outputs[0].effects[0].importance, found.outputs[0].effects[1].importance), (1.0, 0.0));
 }

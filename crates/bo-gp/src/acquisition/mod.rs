@@ -6,9 +6,11 @@
 mod entropy;
 mod improvement;
 mod normal;
+mod within;
 
 pub use entropy::MaxValueEntropy;
 pub use improvement::{Improvement, LogNormalImprovement};
+pub use within::Within;
 
 use crate::Prediction;
 use bo_core::Seed;

@@ -98,3 +98,24 @@ fn no_finite_prediction_gives_nan() {
         }
     }
 }
+
+#[test]
+fn the_chance_of_an_interval_is_exact_on_both_sides_and_has_its_slopes() {
+    // ln(Φ(2) − Φ(−1)), and ln Φ(−30), beside which Φ(−33) is nothing.
+    let cases = [(0.0, -0.200_166_294_324_463), (64.0, -454.321_243_956_343), (-62.0, -454.321_243_956_343)];
+    let within = Within { low: -2.0, high: 4.0 };
+    for (mean, expected) in cases {
+        let score = within.score(mean, 2.0, 0.0);
+        assert!((score.value - expected).abs() < 1e-9, "{mean}: {}", score.value);
+        let slope = |by_mean: f64, by_std: f64| {
+            let moved = |step: f64| within.score(mean + step * by_mean, 2.0 + step * by_std, 0.0).value;
+            (moved(1e-6) - moved(-1e-6)) / 2e-6
+        };
+        assert!(
+            (score.by_mean / slope(1.0, 0.0) - 1.0).abs() < 1e-6
+                && (score.by_std / slope(0.0, 1.0) - 1.0).abs() < 1e-6
+        );
+    }
+    let half = Within { low: 1.0, high: f64::INFINITY }.score(1.0, 3.0, 0.0);
+    assert!((half.value - 0.5f64.ln()).abs() < 1e-15 && half.by_mean > 0.0);
+}

@@ -3,6 +3,7 @@
 mod objective;
 mod placeholders;
 mod process;
+mod results;
 mod signals;
 mod slurm;
 mod tail;
@@ -17,11 +18,9 @@ pub use slurm::Slurm;
 pub use template::Template;
 pub use workplace::Workplace;
 
+use crate::Experiment;
 use crate::error::quoted;
-use crate::names::trim;
-use crate::number::means_failure;
-use anstream::adapter::strip_str;
-use bo_core::{Parameter, Seed, Space};
+use bo_core::{Outcome, Outputs, Parameter, Seed, Space};
 use process::{Ending, Output};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -34,6 +33,7 @@ const RETRIES: u32 = 5;
 
 /// A program that is started once per point, with no shell, and prints its result on its last line.
 ///
+/// Several results are printed as `mass=3.2 stress=180`, or as a JSON object.
 /// `{name}` in any word stands for that parameter's value. Other braces are left alone. The variable
 /// `BO_SEED` holds a 31-bit seed for programs that draw random numbers.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -147,16 +147,7 @@ impl Command {
 
     /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
     pub fn stray_placeholder(&self, space: &Space) -> Option<String> {
-        let inside = self
-            .words
-            .iter()
-            .flat_map(|word| word.split('{').skip(1))
-            .filter_map(|rest| Some(rest.split_once('}')?.0));
-        let mut words =
-            inside.filter(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_'));
-        words
-            .find(|word| space.parameters().iter().all(|parameter| parameter.name != *word))
-            .map(|word| format!("{{{word}}}"))
+        self.words.iter().find_map(|word| placeholders::stray(word.as_bytes(), space.parameters()))
     }
 
     /// Evaluates one point, given in the user's units. Setting `stop` ends the program as a time-out does.
@@ -164,24 +155,25 @@ impl Command {
     /// After exit code 75 it is tried again, up to five times, with pauses that double from a second.
     pub fn run(
         &self,
-        space: &Space,
+        experiment: &Experiment,
         point: &[f64],
         seed: Seed,
         stop: &AtomicBool,
-    ) -> Result<f64, CommandError> {
-        retrying(stop, |_| self.invocation(space, point, seed).run(stop))
+    ) -> Result<Outcome, CommandError> {
+        retrying(&experiment.outputs, stop, |_| self.invocation(&experiment.space, point, seed).run(stop))
     }
 
     /// The same in a folder of its own. On Slurm, `stop` ends only the wait, and leaves the job to a later call.
     pub fn run_in(
         &self,
         workplace: Workplace,
-        space: &Space,
+        experiment: &Experiment,
         point: &[f64],
         seed: Seed,
         stop: &AtomicBool,
-    ) -> Result<f64, CommandError> {
+    ) -> Result<Outcome, CommandError> {
         let Workplace { folder, templates, slurm } = workplace;
+        let space = &experiment.space;
         let mut invocation = self.invocation(space, point, seed);
         if !templates.is_empty() {
             invocation.folder = Some(folder.into());
@@ -189,7 +181,7 @@ impl Command {
                 *word = workplace.translate(&word.to_string_lossy(), i == 0, &invocation.origin);
             }
         }
-        retrying(stop, |is_first| {
+        retrying(&experiment.outputs, stop, |is_first| {
             if let Some(slurm) = slurm.filter(|_| is_first)
                 && let Some(output) = slurm.resume(folder, stop)?
             {
@@ -219,9 +211,11 @@ impl Command {
 
 /// Makes attempts for as long as they ask to be tried later. Each is told whether it is the first.
 fn retrying(
+    outputs: &Outputs,
     stop: &AtomicBool,
     attempt: impl Fn(bool) -> Result<Output, CommandError>,
-) -> Result<f64, CommandError> {
+) -> Result<Outcome, CommandError> {
+    let judge = |output| judge(output, outputs);
     for retry in 0..RETRIES {
         match attempt(retry == 0).and_then(judge) {
             Err(CommandError::Unavailable) => pause(Duration::from_secs(1 << retry), stop)?,
@@ -231,13 +225,13 @@ fn retrying(
     attempt(false).and_then(judge)
 }
 
-fn judge(output: Output) -> Result<f64, CommandError> {
+fn judge(output: Output, outputs: &Outputs) -> Result<Outcome, CommandError> {
     let reason = match output.ending {
         Ending::Stopped => return Err(CommandError::Interrupted),
         Ending::Prompted => return Err(CommandError::Terminal),
         Ending::Exited(TRY_LATER) => return Err(CommandError::Unavailable),
-        Ending::Exited(0) => match result(&output.stdout) {
-            Ok(value) => return Ok(value),
+        Ending::Exited(0) => match results::outcome(&output.stdout, outputs) {
+            Ok(outcome) => return Ok(outcome),
             Err(reason) => reason,
         },
         Ending::Exited(code) => format!("ended with exit status: {code}"),
@@ -257,18 +251,6 @@ fn pause(length: Duration, stop: &AtomicBool) -> Result<(), CommandError> {
         std::thread::sleep(Duration::from_millis(20));
     }
     Ok(())
-}
-
-/// The number on the last line that is not blank, or what was printed instead.
-fn result(stdout: &str) -> Result<f64, String> {
-    let mut lines = stdout.rsplit(['\n', '\r']).map(|line| trim(&strip_str(line).to_string()).to_owned());
-    let line = lines.find(|line| !line.is_empty()).ok_or("printed nothing")?;
-    // Fortran writes D before the exponent of a double.
-    match line.replace(['D', 'd'], "e").parse::<f64>() {
-        Ok(value) if value.is_finite() => Ok(value),
-        _ if means_failure(&line) => Err(format!("printed {}", quoted(&line))),
-        _ => Err(format!("printed {} as its last line, which should be a number alone", quoted(&line))),
-    }
 }
 
 fn last_lines(text: &str) -> String {

@@ -1,6 +1,6 @@
 use super::{Command, CommandError};
 use crate::Experiment;
-use bo_core::{Failure, Goal, Objective, Seed, Space};
+use bo_core::{Failure, Goal, Objective, Outcome, Outputs, Seed, Space};
 use std::sync::atomic::AtomicBool;
 
 /// An experiment whose results come from a command.
@@ -18,7 +18,17 @@ impl Objective for CommandObjective {
     }
 
     fn evaluate(&self, point: &[f64], seed: Seed) -> Result<f64, Failure> {
-        Ok(self.command.run(self.space(), point, seed, &AtomicBool::new(false))?)
+        self.measure(point, seed)?
+            .value()
+            .ok_or_else(|| Failure("the command gave no value of the first objective".into()))
+    }
+
+    fn outputs(&self) -> Outputs {
+        self.experiment.outputs.clone()
+    }
+
+    fn measure(&self, point: &[f64], seed: Seed) -> Result<Outcome, Failure> {
+        Ok(self.command.run(&self.experiment, point, seed, &AtomicBool::new(false))?)
     }
 
     fn goal(&self) -> Goal {

@@ -32,3 +32,13 @@ pub(super) fn filled_text(text: &str, parameters: &[Parameter], point: &[f64]) -
 fn after_name<'a>(piece: &'a [u8], parameter: &Parameter) -> Option<&'a [u8]> {
     piece.strip_prefix(parameter.name.as_bytes())?.strip_prefix(b"}")
 }
+
+/// The first `{word}` that names no parameter. A shell's `${word}` is none.
+pub(super) fn stray(text: &[u8], parameters: &[Parameter]) -> Option<String> {
+    let text = String::from_utf8_lossy(text).replace("${", "$");
+    let mut words = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let stray =
+        words.find(|word| is_word(word) && parameters.iter().all(|parameter| parameter.name != *word))?;
+    Some(format!("{{{stray}}}"))
+}

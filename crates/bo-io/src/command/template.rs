@@ -1,6 +1,6 @@
 //! A solver's input files, with placeholders for the parameters.
 
-use super::placeholders::{filled, filled_text, mentions};
+use super::placeholders::{filled, filled_text, mentions, stray};
 use crate::error::quoted;
 use crate::{Error, Result, read_file};
 use bo_core::{Domain, Parameter, Space};
@@ -72,10 +72,19 @@ impl Template {
 
     /// Whether a parameter's value is filled in anywhere.
     pub fn mentions(&self, parameter: &Parameter) -> bool {
-        self.entries.iter().any(|(_, entry)| match entry {
-            Entry::File(Content::Text(text), _) => mentions(text, parameter),
-            Entry::File(Content::Utf16 { text, .. }, _) => mentions(text.as_bytes(), parameter),
-            _ => false,
+        self.texts().any(|text| mentions(text, parameter))
+    }
+
+    /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
+    pub fn stray_placeholder(&self, space: &Space) -> Option<String> {
+        self.texts().find_map(|text| stray(text, space.parameters()))
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        self.entries.iter().filter_map(|(_, entry)| match entry {
+            Entry::File(Content::Text(text), _) => Some(&text[..]),
+            Entry::File(Content::Utf16 { text, .. }, _) => Some(text.as_bytes()),
+            _ => None,
         })
     }
 

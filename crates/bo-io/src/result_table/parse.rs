@@ -6,7 +6,7 @@ use crate::cell::{Column, result_reading};
 use crate::names::folded;
 use crate::number::{Evidence, Notation, Reading, is_number_like};
 use crate::sheet::{Book, Cell, Content, Header, Record, Sheet, View, Worksheet};
-use crate::{Error, MAX_ROWS, Result};
+use crate::{Error, MAX_DISTANCE, MAX_ROWS, Result};
 use bo_core::{History, Outcome, Space, Trial};
 
 /// The most rows of units or tags below the header.
@@ -23,7 +23,7 @@ pub(crate) struct Parsed {
     pub columns: Vec<usize>,
     pub history: History,
     pub lines: Vec<usize>,
-    /// The first line with no result yet, but a formula in its place.
+    /// The first line with no result yet, but a formula or a merged cell in its place.
     pub waiting_formula: Option<usize>,
 }
 
@@ -33,7 +33,7 @@ impl Parsed {
         let mut book = Book::open(&bytes)?;
         let header = Header::find(&mut book, sheet, headings)?;
         let worksheet = match &header.view {
-            View::Worksheet(name) => Some(Worksheet::open(&bytes, name, &header)?),
+            View::Worksheet(name) => Some(Worksheet::open(&bytes, name, book.sheet_names(), &header)?),
             View::Delimited(_) => None,
         };
         let mut reader = Reader::new(space, &header);
@@ -43,14 +43,21 @@ impl Parsed {
 
         let notation = reader.evidence.notation(header.view.separator());
         let history = reader.history(notation);
-        let Reader { rows, faults, last_line, waiting_formula, .. } = reader;
+        let Reader { rows, faults, last_line, mut waiting_formula, .. } = reader;
         if !faults.is_empty() {
             return Err(header.view.place(faults.error(book.rows(&header.view)?, headings, &header.columns)));
         }
         drop(book);
         let sheet = match worksheet {
             Some(worksheet) => {
-                let last_line = last_line.max(worksheet.last_merged_line);
+                let (settings, results) = header.columns.split_at(space.dim());
+                let last_line = last_line.max(worksheet.last_blocked_line(settings, results));
+                let pending =
+                    rows.iter().zip(&history.trials).filter(|(_, trial)| trial.outcome == Outcome::Pending);
+                let mut waiting = pending.map(|(row, _)| row.line).chain([last_line + 1]);
+                let blocked: Vec<_> = worksheet.blocked_lines(results).collect();
+                waiting_formula =
+                    waiting_formula.or(waiting.find(|line| blocked.iter().any(|lines| lines.contains(line))));
                 Sheet::workbook(bytes, &header, worksheet, last_line)
             }
             None => Sheet::text(bytes, &header, notation.mark),
@@ -215,7 +222,7 @@ impl<'a> Reader<'a> {
             _ => vec![(0, error.to_string())],
         })?;
         // No model can use such a row beside the others, and it is surely a slip.
-        if let Some(i) = unit.iter().position(|u| u.abs() > 1e12) {
+        if let Some(i) = unit.iter().position(|u| u.abs() > MAX_DISTANCE) {
             return Err(vec![(i, "is too far outside the range".into())]);
         }
         let is_pending = results.iter().all(Option::is_none);

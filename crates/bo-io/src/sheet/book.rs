@@ -51,6 +51,14 @@ impl<'a> Book<'a> {
         }
     }
 
+    /// Text has none.
+    pub fn sheet_names(&self) -> Vec<String> {
+        match self {
+            Self::Text(_) => Vec::new(),
+            Self::Workbook(workbook) => workbook.sheet_names(),
+        }
+    }
+
     /// Text under each separator, or each of a workbook's sheets. If a `sheet` is named, only that.
     pub fn views(&self, sheet: Option<&str>) -> Result<Vec<View>> {
         match (self, sheet) {

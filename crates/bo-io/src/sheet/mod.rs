@@ -89,6 +89,10 @@ impl Sheet {
         [start, header.as_bytes(), b"\n"].concat()
     }
 
+    pub fn worksheet(&self) -> Option<&Worksheet> {
+        self.worksheet.as_deref()
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

@@ -53,7 +53,8 @@ impl<'a> Cell<'a> {
                 give the cell the format Text or Number, and type it again"
                 .into(),
             Content::Uncalculated => {
-                "has no stored value: open the workbook in a spreadsheet, have it recalculate, and save it"
+                "has no stored value: open the workbook, recalculate it all (Ctrl+Alt+F9 in Excel, \
+                Ctrl+Shift+F9 in LibreOffice), and save it"
                     .into()
             }
             _ => reason.into(),

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 fn run(command: Command) -> Result<f64, CommandError> {
-    command.run(&experiment().space, &[2.5, 2.0, 16.0], Seed::new(0), &AtomicBool::new(false))
+    let outcome = command.run(&experiment(), &[2.5, 2.0, 16.0], Seed::new(0), &AtomicBool::new(false))?;
+    Ok(outcome.value().unwrap())
 }
 
 fn script(text: &str) -> Command {
@@ -88,11 +89,47 @@ fn a_stop_ends_the_wait_for_output_after_the_exit() {
     let command = script(text).current_dir(folder.path());
     let stop = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        let run = scope.spawn(|| command.run(&experiment().space, &[2.5, 2.0, 16.0], Seed::new(0), &stop));
+        let run = scope.spawn(|| command.run(&experiment(), &[2.5, 2.0, 16.0], Seed::new(0), &stop));
         while !folder.path().join("exited").exists() && !run.is_finished() {
             std::thread::sleep(Duration::from_millis(5));
         }
         stop.store(true, std::sync::atomic::Ordering::Relaxed);
         assert!(matches!(run.join().unwrap(), Err(CommandError::Interrupted)));
     });
+}
+
+#[test]
+fn several_results_are_read_by_name() {
+    let limits = "[[limit]]\nname = 'peak stress'\nat_most = 4\n[[limit]]\nname = 'stress'\nat_most = 4";
+    let experiment = bo_io::Experiment::parse(&format!("{}{limits}", crate::SPACE)).unwrap();
+    let read = |line: &str| {
+        Command::new(["echo", line]).run(
+            &experiment,
+            &[2.5, 2.0, 16.0],
+            Seed::new(0),
+            &AtomicBool::new(false),
+        )
+    };
+    for line in [
+        "yield=3.2 peak stress=180 stress=-1",
+        "Done: steps=7, Stress = -1.0, peak stress = 0.18D+03; YIELD=3.2 kg",
+        "stress=-1,yield=3.2,peak stress=180",
+        r#"{"stress": -1, "log": [1], "peak stress": 1.8e2, "yield": "3.2"}"#,
+    ] {
+        assert_eq!(read(line).unwrap(), [3.2, 180.0, -1.0].into(), "{line}");
+    }
+    for line in ["yield=3.2 peak stress=nan stress=-1", r#"{"yield": 3.2, "peak stress": NaN, "stress": -1}"#]
+    {
+        assert_eq!(read(line).unwrap(), [3.2, f64::NAN, -1.0].into(), "{line}");
+    }
+    for (line, cause) in [
+        ("3.2 180 -1", "`yield=1.5 peak stress=1.5 stress=1.5`"),
+        ("3.2", "name each result"),
+        ("yield=3.2 stress=1", "lacks `peak stress`"),
+        ("yield=3,2 peak stress=1 stress=1", "`3,2`"),
+        ("yield=3 yield=4 peak stress=1 stress=1", "twice"),
+        ("yield=nan peak stress=inf stress=failed", "printed `yield=nan"),
+    ] {
+        assert!(read(line).unwrap_err().to_string().contains(cause), "{line}");
+    }
 }

@@ -1,4 +1,5 @@
 use crate::{CONSTRAINT, SPACE, assert_refused, experiment};
+use bo_core::Output;
 use bo_core::{Constraint, Goal, Parameter};
 use bo_io::{Experiment, MAX_PARAMETERS, format_value};
 
@@ -6,7 +7,7 @@ use bo_io::{Experiment, MAX_PARAMETERS, format_value};
 fn each_type_gets_its_domain() {
     let text = format!("{SPACE}[[parameter]]\nname = 'n'\ntype = 'integer'\nlow = 1\nhigh = 9.0\nlog = true");
     let experiment = Experiment::parse(&text).unwrap();
-    assert_eq!((experiment.objective.as_str(), experiment.goal), ("yield", Goal::Maximize));
+    assert_eq!((&*experiment.outputs.as_slice()[0].name, experiment.goal), ("yield", Goal::Maximize));
     let expected = [
         Parameter::real("heat", 0.0, 5000.0),
         Parameter::choice("solvent", ["water", "éther", "=a,b", "true"]),
@@ -82,5 +83,29 @@ fn values_print_exactly() {
     ];
     for (parameter, value, text) in cases {
         assert_eq!(format_value(&parameter, value), text);
+    }
+}
+
+#[test]
+fn objectives_and_limits_are_read_and_checked() {
+    let more = "[[objective]]\nname = 'ph'\ngoal = 'match'\ntarget = 7\n\
+        [[limit]]\nname = 'Yield'\nat_least = 80\n[[limit]]\nname = 'waste'\nat_most = 1\n";
+    let text = SPACE.replace("[objective]", "[[objective]]") + more;
+    let expected = [
+        Output::maximize("yield").at_least(80.0),
+        Output::matching("ph", 7.0),
+        Output::measured("waste").at_most(1.0),
+    ];
+    assert_eq!(Experiment::parse(&text).unwrap().outputs.as_slice(), expected);
+    let cases: [(_, _, &[_]); 6] = [
+        ("target = 7", "", &["line 22", "`target`"]),
+        ("'match'", "'minimize'", &["line 22", "\"match\""]),
+        ("'waste'", "'heat'", &["line 28", "[[constraint]]"]),
+        ("at_most = 1", "", &["line 28", "`at_most`"]),
+        ("at_most = 1", "at_most = 1\nat_least = 2", &["line 28", "no value is at least 2"]),
+        ("'ph'", "'yield'", &["line 21", "used twice"]),
+    ];
+    for (from, to, words) in cases {
+        assert_refused(Experiment::parse(&text.replace(from, to)), words);
     }
 }

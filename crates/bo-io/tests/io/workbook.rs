@@ -147,3 +147,13 @@ fn other_files_are_named() {
     assert_refused(parse(&NOTEBOOK[..3000]), &["damaged"]);
     assert_refused(parse(b"\xd0\xcf\x11\xe0\xa1\xb1"), &[".xls", "password"]);
 }
+
+#[test]
+fn no_result_goes_into_an_array_formula_or_a_merged_cell() {
+    let array = ["1", "water", "16", "<c><f t='array' ref='D2:D9'>F2:F9/2</f><v>2</v></c>"];
+    assert_refused(parse(notebook_of(&[array])).unwrap().check_new_results(), &["line 3", "formula"]);
+    let merge = "</sheetData><mergeCells><mergeCell ref='D5:D6'/></mergeCells>";
+    let merged = notebook_with(SHEET, |xml| xml.replace("</sheetData>", merge).into());
+    assert_refused(parse(merged).unwrap().check_new_results(), &["line 6", "merged"]);
+    assert!(parse(NOTEBOOK).unwrap().check_new_results().is_ok());
+}

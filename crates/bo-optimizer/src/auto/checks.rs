@@ -25,14 +25,13 @@ fn is_small(space: &Space) -> bool {
     space.enumerate(SMALL_SPACE).is_some()
 }
 
-/// The best trial that can be repeated, unless some trial has been.
-pub(super) fn replicate(context: &Context, fit: &Fit) -> Option<usize> {
+/// The first of the `trials` that can be repeated, unless some trial has been.
+pub(super) fn replicate(context: &Context, mut trials: impl Iterator<Item = usize>) -> Option<usize> {
     let Context { space, history, .. } = *context;
     let mut seen = PointSet::default();
     if !history.points().all(|point| seen.insert(point)) {
         return None;
     }
-    let mut trials = fit.observations.ranked().into_iter().map(|i| fit.observations.trials[i]);
     trials.find(|&trial| space.contains(&history.trials[trial].point))
 }
 

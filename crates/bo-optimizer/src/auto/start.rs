@@ -5,8 +5,10 @@ use crate::utility::Utility;
 use crate::{Context, Design, Points, Result};
 
 /// The number of trials in the first design. The bowl lets the model work from very few.
-pub(super) fn size(dim: usize) -> usize {
-    4 + dim.min(12) / 2
+pub(super) fn size(context: &Context) -> usize {
+    // With limits, even a rough model finds acceptable points sooner than a design does.
+    let least = if context.outputs.plain_goal().is_some() { 4 } else { 3 };
+    least + context.space.dim().min(12) / 2
 }
 
 /// A point near the centre, and then a maximin Latin hypercube in the middle of the box.
@@ -16,7 +18,7 @@ pub(super) fn size(dim: usize) -> usize {
 pub(super) fn design_point(context: &Context) -> Result<Vec<f64>> {
     let (space, index) = (context.space, context.history.len());
     let (none, seed) = (Points::new(space.dim()), context.seed.derive("design"));
-    let design = Design::MaximinLatinHypercube.generate(space, size(space.dim()), &none, seed)?;
+    let design = Design::MaximinLatinHypercube.generate(space, size(context), &none, seed)?;
     let Some(point) = design.iter().nth(index) else { return context.random_point() };
     // Under constraints, the cube's centre may be far from the feasible set's.
     let centre = |j: usize| {

@@ -5,9 +5,8 @@ use super::checks;
 use super::progress::Progress;
 use super::trust_region::TrustRegion;
 use crate::maximizer::Region;
-use crate::model::Fit;
-use crate::{Context, Outcome, Result, Space};
-use bo_core::Trial;
+use crate::model::{Fit, Trend};
+use crate::{Context, Result, Space};
 
 /// After an improvement, a global step goes at most this far along each side of the cube. A young model is too
 /// sure of its trends, and would follow them into a corner.
@@ -29,7 +28,6 @@ const COARSE_LEVELS: u64 = 30;
 /// What follows from the finished trials. Each part is worked out when it is first needed.
 #[derive(Debug)]
 pub(super) struct Steps {
-    finished: Vec<(usize, Trial)>,
     pub fit: Fit,
     /// Whether the results are taken for noisy, although no replicate has shown it.
     pub suspects_noise: bool,
@@ -53,21 +51,11 @@ enum Local {
 
 impl Steps {
     pub fn new(context: &Context) -> Result<Self> {
-        let mut fit = Fit::new(context.space, context.history)?;
+        let mut fit = Fit::new(context.space, context.history, Trend::Bowl)?;
         let noisy = checks::likely_noise(context, &fit)?;
         let suspects_noise = noisy.is_some();
         fit.mode = noisy.or(fit.mode);
-        Ok(Self {
-            finished: finished(context).map(|(place, trial)| (place, trial.clone())).collect(),
-            fit,
-            suspects_noise,
-            global: None,
-            local: Local::Unfitted,
-        })
-    }
-
-    pub fn is_current(&self, context: &Context) -> bool {
-        finished(context).eq(self.finished.iter().map(|(place, trial)| (*place, trial)))
+        Ok(Self { fit, suspects_noise, global: None, local: Local::Unfitted })
     }
 
     pub fn global(&mut self, progress: &Progress) -> Result<Option<Vec<f64>>> {
@@ -154,10 +142,6 @@ fn off_faces(bounds: Region, progress: &Progress) -> Region {
     };
     let pinned = (0..space.dim()).filter(|&j| is_fine(space, j) && (stays_at(j, 0.0) || stays_at(j, 1.0)));
     pinned.fold(bounds, |bounds, j| bounds.cut(j, REACH, 1.0 - REACH))
-}
-
-fn finished<'a>(context: &Context<'a>) -> impl Iterator<Item = (usize, &'a Trial)> {
-    context.history.trials.iter().enumerate().filter(|(_, trial)| trial.outcome != Outcome::Pending)
 }
 
 fn is_fine(space: &Space, j: usize) -> bool {

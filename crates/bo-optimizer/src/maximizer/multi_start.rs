@@ -1,7 +1,7 @@
 use super::{Evolution, Maximizer, Search};
 use crate::{Design, Points, Result, Seed};
+use bo_core::Rng;
 use bo_gp::descent::Descent;
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 /// The points that a [`MultiStart`] scores first.
@@ -53,8 +53,7 @@ impl Maximizer for MultiStart {
                 }
                 let mut candidates = search.sample(uniform, &mut rng);
                 for _ in 0..nearby {
-                    let scale = 0.3 * 0.003f64.powf(rng.random());
-                    candidates.push(&search.perturb(search.incumbent(), scale, &mut rng));
+                    candidates.push(&search.nearby(search.incumbent(), &mut rng));
                 }
                 candidates
             }
@@ -62,7 +61,20 @@ impl Maximizer for MultiStart {
                 Design::Sobol.generate(space, search.observations, &Points::new(space.dim()), seed)?
             }
         };
-        let starts = search.best_new(&candidates, self.runs.max(1))?;
+        self.refine(search, &candidates, &mut rng)
+    }
+}
+
+impl MultiStart {
+    /// The best point that it finds from the best of `candidates`.
+    pub(crate) fn refine(
+        &self,
+        search: &Search,
+        candidates: &Points,
+        rng: &mut Rng,
+    ) -> Result<Option<Vec<f64>>> {
+        let space = search.space();
+        let starts = search.best_new(candidates, self.runs.max(1))?;
         let mut finalists = Points::new(space.dim());
         finalists
             .extend(starts.iter().take(self.runs).filter_map(|(start, _)| search.ascend(start, &ASCENT)));
@@ -72,6 +84,6 @@ impl Maximizer for MultiStart {
             && space.parameters().iter().all(|p| p.is_continuous());
         finalists.extend(starts.iter().map(|(start, _)| start));
         let polish = if is_smooth { Evolution { generations: 0, ..POLISH } } else { POLISH };
-        polish.evolve(search, finalists, &mut rng)
+        polish.evolve(search, finalists, rng)
     }
 }

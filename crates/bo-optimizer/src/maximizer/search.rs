@@ -118,6 +118,12 @@ impl Search<'_> {
         z
     }
 
+    /// A feasible point from 0.001 to 0.3 of the region's sides away from `point`, each ratio as likely as another.
+    pub(crate) fn nearby(&self, point: &[f64], rng: &mut Rng) -> Vec<f64> {
+        let scale = 0.3 * 0.003f64.powf(rng.random());
+        self.perturb(point, scale, rng)
+    }
+
     /// The feasible point reached by following the gradient from `start`, if the model has gradients.
     ///
     /// Ordered discrete parameters move as if continuous and are then rounded; the continuous ones adapt after.

@@ -3,7 +3,7 @@
 use super::warp::Warp;
 use crate::acquisition::{Acquisition, Improvement};
 use crate::scale::Scale;
-use crate::{Goal, Prediction};
+use crate::{Aim, Goal, Prediction};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -28,6 +28,11 @@ pub struct Belief {
 impl Belief {
     pub(super) fn normal(mean: f64, std: f64) -> Self {
         Self { mean, std, low: mean - Z_975 * std, high: mean + Z_975 * std }
+    }
+
+    /// How badly it serves an aim. For a target, that is the root mean square distance.
+    pub fn loss(&self, aim: Aim) -> f64 {
+        if aim.goal().is_some() { aim.loss(self.mean) } else { aim.loss(self.mean).hypot(self.std) }
     }
 
     /// Whether the interval holds `value`.

@@ -1,7 +1,7 @@
 //! The posterior density of a [`WarpedGp`]'s hyper-parameters, its gradient, and the search for its mode.
 
 use super::metric::{Layout, Metric};
-use super::priors::{Prior, Scales, Unknown};
+use super::priors::{Prior, Scales, Trend, Unknown};
 use super::settings::Settings;
 use super::warp::Warped;
 use super::warped_gp::{Bowl, WarpedGp};
@@ -93,7 +93,8 @@ impl Density {
 
     /// The same observations under another prior.
     pub fn under(&self, prior: &Prior) -> Self {
-        Self { unknowns: prior.unknowns(&self.layout), prior: prior.clone(), ..self.clone() }
+        let prior = prior.clone().with_trend(self.prior.trend);
+        Self { unknowns: prior.unknowns(&self.layout), prior, ..self.clone() }
     }
 
     /// A measure of the arithmetic in one evaluation.
@@ -104,7 +105,10 @@ impl Density {
 
     pub fn mode(self) -> Result<Mode> {
         let start = self.unknowns.iter().map(|unknown| unknown.start).collect();
-        self.descend(start, DESCENT)
+        // Only a lone objective is followed to its last digits. Several outputs share the time of a step.
+        let descent =
+            if self.prior.trend == Trend::Free { Descent { tolerance: 0.02, ..DESCENT } } else { DESCENT };
+        self.descend(start, descent)
     }
 
     fn descend(self, start: Vec<f64>, descent: Descent) -> Result<Mode> {

@@ -1,6 +1,6 @@
 //! What each parameter does to the predicted result.
 
-use super::{Belief, Model};
+use super::{Belief, OutputModel};
 use crate::{Points, Result, Space};
 use rayon::prelude::*;
 
@@ -16,9 +16,11 @@ pub struct Effect {
     /// Its values in order, each with the result predicted when the others stay at the centre.
     /// Parameters that share a constraint with it give way as little as they must.
     pub curve: Vec<(f64, Belief)>,
+    /// The whole point at each place on the curve.
+    pub points: Points,
 }
 
-impl Model {
+impl OutputModel {
     /// Each parameter's effect, with its curve through `centre`.
     pub fn effects(&self, centre: &[f64]) -> Result<Vec<Effect>> {
         let centre = self.space.encode(centre)?;
@@ -36,7 +38,9 @@ impl Model {
         let effect = |j: usize| {
             let value = |u: f64| self.space.value(j, u);
             let range = (value(lows[j]), value(highs[j]));
-            Ok(Effect { importance: (totals[j] / whole).powi(2), range, curve: self.curve(&centre, j)? })
+            let points = self.path(&centre, j)?;
+            let curve = points.iter().map(|point| point[j]).zip(self.predict(&points)?).collect();
+            Ok(Effect { importance: (totals[j] / whole).powi(2), range, curve, points })
         };
         (0..self.space.dim()).into_par_iter().map(effect).collect()
     }
@@ -75,7 +79,7 @@ impl Model {
         (0..space.dim()).into_par_iter().map(total).collect()
     }
 
-    fn curve(&self, centre: &[f64], j: usize) -> Result<Vec<(f64, Belief)>> {
+    fn path(&self, centre: &[f64], j: usize) -> Result<Points> {
         let space = &self.space;
         let steps = match space.levels(j) {
             Some(levels) if space.parameters()[j].is_categorical() => levels,
@@ -88,8 +92,7 @@ impl Model {
         let mut points: Vec<_> = places.map(|u| space.decode(&moved(space, centre, j, u))).collect();
         points.sort_by(|a, b| a[j].total_cmp(&b[j]));
         points.dedup_by_key(|point| point[j]);
-        let beliefs = self.predict(&Points::from_rows(space.dim(), &points)?)?;
-        Ok(points.iter().map(|point| point[j]).zip(beliefs).collect())
+        Ok(Points::from_rows(space.dim(), &points)?)
     }
 }
 

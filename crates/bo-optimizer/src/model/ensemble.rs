@@ -5,6 +5,8 @@ use super::belief::{Belief, Component, Tails};
 use super::sampling;
 use super::settings::Settings;
 use super::warped_gp::WarpedGp;
+use crate::acquisition::{Acquisition, Within};
+use crate::order::quantile;
 use crate::{Goal, Points, Posterior, Prediction, Result, Seed};
 use rayon::prelude::*;
 
@@ -50,14 +52,37 @@ impl Ensemble {
 
     /// The belief at each point of the unit cube. `with_noise` makes it about a result, not the objective.
     pub fn beliefs(&self, points: &Points, with_noise: bool) -> Result<Vec<Belief>> {
+        self.summaries(points, with_noise, |components| self.tails.belief(components))
+    }
+
+    /// The chance at each point of a loss within `limits`.
+    pub fn chances(&self, points: &Points, limits: [f64; 2], with_noise: bool) -> Result<Vec<f64>> {
+        let withins: Vec<Within> = self.members.iter().map(|gp| gp.within(limits)).collect();
+        self.summaries(points, with_noise, |components| {
+            let chance =
+                |(component, within): (&Component, &Within)| within.of(component.prediction, 0.0)[0].exp();
+            components.iter().zip(&withins).map(chance).sum::<f64>() / components.len() as f64
+        })
+    }
+
+    fn summaries<T: Send + Clone>(
+        &self,
+        points: &Points,
+        with_noise: bool,
+        summary: impl Fn(&[Component]) -> T + Sync,
+    ) -> Result<Vec<T>> {
         const BATCH: usize = 240;
-        let of_batch = |coordinates: &[f64]| -> Result<Vec<Belief>> {
+        let of_batch = |coordinates: &[f64]| -> Result<Vec<T>> {
             let batch = Points::from_flat(points.dim(), coordinates.to_vec())?;
             let predictions = self.members.iter().map(|gp| gp.predict(&batch)).collect::<Result<Vec<_>>>()?;
-            let belief = |i: usize| {
-                self.belief(predictions.iter().map(|all| (all[i], 1.0)), self.leverage(&batch[i]), with_noise)
+            let components = |i: usize| {
+                self.components(
+                    predictions.iter().map(|all| (all[i], 1.0)),
+                    self.leverage(&batch[i]),
+                    with_noise,
+                )
             };
-            Ok((0..batch.len()).map(belief).collect())
+            Ok((0..batch.len()).map(|i| summary(&components(i))).collect())
         };
         let batches = points.as_flat().par_chunks(BATCH * points.dim());
         Ok(batches.map(of_batch).collect::<Result<Vec<_>>>()?.concat())
@@ -82,17 +107,19 @@ impl Ensemble {
             let surprises: Vec<f64> = self.members.iter().zip(&predictions).map(surprise).collect();
             let greatest = surprises.iter().copied().fold(f64::MIN, f64::max);
             let weights = surprises.iter().map(|surprise| (surprise - greatest).exp().max(1e-12));
-            self.belief(predictions.iter().map(|all| all[g]).zip(weights), 1.0, true)
+            self.tails.belief(&self.components(predictions.iter().map(|all| all[g]).zip(weights), 1.0, true))
         };
         self.settings.groups.par_iter().enumerate().map(belief).collect()
     }
 
-    /// The mean over the draws of the warped loss at each point.
-    pub fn means(&self, points: &Points) -> Result<Vec<f64>> {
+    /// The median over the draws of the loss that each predicts at each point.
+    pub fn typical_losses(&self, points: &Points) -> Result<Vec<f64>> {
         let each = self.members.par_iter().map(|gp| gp.means(points)).collect::<Result<Vec<_>>>()?;
-        Ok((0..points.len())
-            .map(|i| each.iter().map(|means| means[i]).sum::<f64>() / each.len() as f64)
-            .collect())
+        let median = |i: usize| {
+            let losses = self.members.iter().zip(&each).map(|(gp, means)| gp.unwarped(means[i]));
+            quantile(&mut losses.collect::<Vec<_>>(), 0.5)
+        };
+        Ok((0..points.len()).map(median).collect())
     }
 
     /// How far a point is from the middle of the tried ranges, squared. A typical point within them has 1.
@@ -109,18 +136,18 @@ impl Ensemble {
         squares.iter().sum::<f64>() / squares.len().max(1) as f64
     }
 
-    fn belief(
+    fn components(
         &self,
         weighted: impl Iterator<Item = (Prediction, f64)>,
         leverage: f64,
         with_noise: bool,
-    ) -> Belief {
+    ) -> Vec<Component<'_>> {
         let components = self.members.iter().zip(weighted).map(|(gp, (prediction, weight))| {
             let noise = if with_noise { gp.noise_variance } else { 0.0 };
             let variance = widened(prediction.variance, gp.noise_variance, leverage) + noise;
             Component { warp: &gp.warp, prediction: Prediction { variance, ..prediction }, weight }
         });
-        self.tails.belief(&components.collect::<Vec<_>>())
+        components.collect()
     }
 }
 

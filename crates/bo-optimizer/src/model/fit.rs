@@ -3,7 +3,7 @@
 use super::density::{Density, Mode};
 use super::noise::Noise;
 use super::observations::Observations;
-use super::priors::Prior;
+use super::priors::{Prior, Trend};
 use super::settings::Settings;
 use super::strays::Jury;
 use super::success::Success;
@@ -24,6 +24,7 @@ pub(crate) struct Fit {
     /// The trials whose results are only codes, such as 9999.
     codes: Vec<usize>,
     pub noise: Noise,
+    trend: Trend,
     /// `None` while the results are too few, or all the same.
     pub mode: Option<Mode>,
     /// `None` unless some trials failed and some did not.
@@ -32,7 +33,7 @@ pub(crate) struct Fit {
 
 impl Fit {
     /// `history` is in the unit cube, with losses.
-    pub fn new(space: &Space, history: &History) -> Result<Self> {
+    pub fn new(space: &Space, history: &History, trend: Trend) -> Result<Self> {
         let trials = extent::relevant_trials(space, history);
         let all = Observations::new(space, history, trials.iter().copied());
         let codes = suspects::codes(&all);
@@ -43,7 +44,7 @@ impl Fit {
         if observations.can_be_modelled() {
             let fit = |observations: Observations| {
                 let noise = noise_of(&observations);
-                global_mode(space, observations, noise)
+                global_mode(space, observations, noise, trend)
             };
             let found = Jury { space, history }.set_aside(&observations, fit)?;
             (mode, strays) = (Some(found.0), found.1);
@@ -53,7 +54,7 @@ impl Fit {
         let failures = trials.into_iter().filter(|&trial| history.trials[trial].outcome == Outcome::Failed);
         let failures: Vec<usize> = failures.chain(codes.iter().copied()).collect();
         let success = Success::fit(space, history, &observations, &failures)?;
-        Ok(Self { noise: noise_of(&observations), observations, strays, codes, mode, success })
+        Ok(Self { noise: noise_of(&observations), observations, strays, codes, trend, mode, success })
     }
 
     /// For an analysis, which has more time than a step: the modes under each prior that is still open, fitted
@@ -62,8 +63,10 @@ impl Fit {
         if self.observations.len() == 0 {
             return Err(Error::NoResults);
         }
-        let mode =
-            self.mode.take().map_or_else(|| global_mode(space, self.observations.clone(), self.noise), Ok)?;
+        let mode = self
+            .mode
+            .take()
+            .map_or_else(|| global_mode(space, self.observations.clone(), self.noise, self.trend), Ok)?;
         let is_whole = mode.density.settings.groups.len() < FITTED_SETTINGS;
         let mut modes = accounts::modes(mode, self.noise)?;
         if !is_whole {
@@ -86,10 +89,15 @@ impl Fit {
 }
 
 /// The mode of a model of the whole space.
-pub(super) fn global_mode(space: &Space, observations: Observations, noise: Noise) -> Result<Mode> {
+pub(super) fn global_mode(
+    space: &Space,
+    observations: Observations,
+    noise: Noise,
+    trend: Trend,
+) -> Result<Mode> {
     let frame = extent::frame(space, &observations.features);
     let settings = settings(space, observations, noise, FITTED_SETTINGS);
-    Density::new(settings, space.features(), &frame, &Prior::global(noise)).mode()
+    Density::new(settings, space.features(), &frame, &Prior::global(noise).with_trend(trend)).mode()
 }
 
 /// At most `limit` settings for a model of the whole space.

@@ -1,38 +1,78 @@
 //! Where the model expects the best result.
 
 use super::{Belief, Model, WarpedGp};
-use crate::acquisition::{Acquisition, Improvement};
+use crate::acquisition::{Acquisition, ConfidenceBound, Improvement, Score, Within};
 use crate::maximizer::Region;
-use crate::utility::{Average, Scored, Sum, Utility};
-use crate::{Candidates, Maximizer, MultiStart, Points, Result, Search};
+use crate::utility::{Scored, Sum, Total, Utility};
+use crate::{Aim, Candidates, Error, Goal, Maximizer, MultiStart, Points, Result, Search};
 use bo_core::PointSet;
 
 const MAXIMIZER: MultiStart =
     MultiStart { candidates: Candidates::Random { uniform: 512, nearby: 128 }, runs: 5 };
 
+/// Weights of the limits' log chances beside the warped loss. A greater one keeps further from the limits.
+const CAUTIONS: [f64; 5] = [0.1, 0.5, 2.0, 10.0, 100.0];
+/// How many draws of each limit's model guide the search. All of them judge what it finds.
+const GUIDES: usize = 4;
+
 impl Model {
-    /// The feasible point, tried or not, whose predicted result is best, among those that are unlikely to fail.
+    /// The feasible point, tried or not, whose predicted result is best, among those that are unlikely to fail and
+    /// [sure](Self::SURE) to meet the limits.
     ///
-    /// It is never predicted to be worse than the [best trial](Self::best_trial), if that is feasible.
+    /// It is never predicted to be worse than the first of the [best trials](Self::best_trials), if that is feasible.
+    /// It is an error if there are several objectives, or no such point.
     pub fn optimum(&self) -> Result<(Vec<f64>, Belief)> {
-        let means = Average(self.ensemble.members.iter().map(|gp| Scored::least_mean(gp)).collect());
-        let found = self.space.decode(&self.maximize(means)?);
-        let tried = &self.points[self.ranking[0]];
-        let beliefs = self.predict(&Points::from_rows(self.space.dim(), [&found, tried])?)?;
-        let loss = |belief: Belief| self.ensemble.tails.goal.loss(belief.mean);
-        let is_new = loss(beliefs[0]) < loss(beliefs[1]) || !self.space.admits(tried);
-        Ok(if is_new { (found, beliefs[0]) } else { (tried.to_vec(), beliefs[1]) })
+        if self.outputs.has_front() {
+            return Err(Error::Setting("several objectives have a front, and no one optimum".into()));
+        }
+        let tried = self.best_trials.first().map(|&trial| &self.history.trials[trial].point);
+        let mut points = Points::new(self.space.dim());
+        points.extend(tried.filter(|point| self.space.admits(point)));
+        for &caution in if self.outputs.has_limits() { &CAUTIONS[..] } else { &[0.0] } {
+            let found = Points::from_rows(self.space.dim(), [self.least_loss(caution)?])?;
+            if self.chances_of_limits(&found)?[0] >= Self::SURE {
+                points.push(&found[0]);
+            }
+        }
+        let (_, aim) = self.outputs.first_objective();
+        let beliefs = points.iter().map(<[f64]>::to_vec).zip(self.predict(&points)?);
+        beliefs.min_by(|a, b| a.1.loss(aim).total_cmp(&b.1.loss(aim))).ok_or(Error::NothingAcceptable)
     }
 
-    /// How much one more trial, at the most promising point, is expected to improve on the best trial.
+    fn least_loss(&self, caution: f64) -> Result<Vec<f64>> {
+        let ensemble = &self.objective().ensemble;
+        let (_, aim) = self.outputs.first_objective();
+        let aims: Vec<_> =
+            ensemble.members.iter().map(|gp| acquisition(aim, gp, ensemble.tails.goal)).collect();
+        let losses = ensemble.members.iter().zip(&aims).map(|(gp, aim)| Scored::new(gp, aim));
+
+        let mut limits: Vec<(&WarpedGp, Within)> = Vec::new();
+        for (model, output) in self.models.iter().zip(self.outputs.as_slice()) {
+            let Some(model) = model.as_ref().filter(|_| output.has_limit()) else { continue };
+            let members = &model.ensemble.members;
+            let guides = members.iter().step_by(members.len().div_ceil(GUIDES));
+            limits.extend(guides.map(|gp| (gp, gp.within(model.modelled_limits(output)))));
+        }
+        let chances = limits.iter().map(|(gp, within)| Scored::new(*gp, within));
+        let utility = Sum(Total::mean(losses.collect()), Total(chances.collect(), caution / GUIDES as f64));
+        Ok(self.space.decode(&self.maximize(utility)?))
+    }
+
+    /// How much one more trial, at the most promising point, is expected to improve on the best trial. It needs a single
+    /// objective, to be minimised or maximised with no limits.
     ///
     /// It is no guide to when to stop: several trials, or a feature that the model has not seen, can gain far more.
     pub fn expected_gain(&self) -> Result<f64> {
-        let members = &self.ensemble.members;
+        if self.outputs.plain_goal().is_none() {
+            return Err(Error::Setting(
+                "the expected gain needs one objective, with no target and no limits".into(),
+            ));
+        }
+        let members = &self.objective().ensemble.members;
         let incumbent = Points::from_rows(self.space.dim(), [self.incumbent()?])?;
         let bests = members.iter().map(|gp| Ok(gp.means(&incumbent)?[0])).collect::<Result<Vec<_>>>()?;
         let terms = members.iter().zip(&bests).map(|(gp, &best)| Scored::improvement(gp, best));
-        let point = Points::from_rows(self.space.dim(), [self.maximize(Average(terms.collect()))?])?;
+        let point = Points::from_rows(self.space.dim(), [self.maximize(Total::mean(terms.collect()))?])?;
         let gain = |(gp, &best): (&WarpedGp, &f64)| {
             let warped = Improvement::EXPECTED.of(crate::Posterior::predict(gp, &point)?[0], best)[0].exp();
             Ok(warped * gp.slope(gp.unwarped(best)) / members.len() as f64)
@@ -42,7 +82,7 @@ impl Model {
 
     /// The feasible point of the unit cube next to the best trial.
     fn incumbent(&self) -> Result<Vec<f64>> {
-        let mut unit = self.space.encode(&self.points[self.ranking[0]])?;
+        let mut unit = self.space.encode(&self.history.trials[self.best_trial()].point)?;
         self.space.snap(&mut unit);
         Ok(unit)
     }
@@ -56,9 +96,36 @@ impl Model {
             pending: &Points::new(self.space.dim()),
             utility: &Sum(utility, self.success.as_ref()),
             incumbent: &incumbent,
-            observations: self.observations.len(),
+            observations: self.history.len(),
         };
         let mut maximizer = MAXIMIZER;
         Ok(maximizer.maximize(&search, self.seed.derive("model"))?.unwrap_or(incumbent))
+    }
+}
+
+/// Scores a prediction of `gp`, whose values were turned by `orientation`, by how well it serves the `aim`.
+fn acquisition(aim: Aim, gp: &WarpedGp, orientation: Goal) -> Box<dyn Acquisition> {
+    match aim {
+        Aim::Match(target) => Box::new(Nearness(gp.level(orientation.loss(target)))),
+        _ if aim.goal() == Some(orientation) => Box::new(ConfidenceBound { width: 0.0 }),
+        _ => Box::new(GreatestMean),
+    }
+}
+
+struct GreatestMean;
+
+impl Acquisition for GreatestMean {
+    fn score(&self, mean: f64, _: f64, _: f64) -> Score {
+        Score { value: mean, by_mean: 1.0, by_std: 0.0 }
+    }
+}
+
+/// Minus the root mean square distance to a target.
+struct Nearness(f64);
+
+impl Acquisition for Nearness {
+    fn score(&self, mean: f64, std: f64, _: f64) -> Score {
+        let distance = (mean - self.0).hypot(std);
+        Score { value: -distance, by_mean: (self.0 - mean) / distance, by_std: -std / distance }
     }
 }

@@ -26,6 +26,11 @@ impl Unknown {
         Self::plain(median.ln(), spread, low.ln(), high.ln())
     }
 
+    /// For a logarithm: the same, around a median that is `factor` times as large.
+    fn times(self, factor: f64) -> Self {
+        Self { mean: self.mean + factor.ln(), start: self.start + factor.ln(), ..self }
+    }
+
     /// The same, but open to values far from its median if the data insist.
     fn heavy_tailed(self) -> Self {
         Self { freedom: Some(3.0), ..self }
@@ -78,6 +83,15 @@ impl<T: Copy> Scales<T> {
     }
 }
 
+/// What is expected of an output's overall shape.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trend {
+    /// A lone objective: the bounds were set around its optimum.
+    Bowl,
+    /// One of several outputs. They pull against each other, so each is more often a slope than a bowl.
+    Free,
+}
+
 /// One account of the data. Where there are several, the most probable one wins.
 #[derive(Debug, Clone)]
 pub(crate) struct Prior {
@@ -86,6 +100,7 @@ pub(crate) struct Prior {
     /// The spread of the metric's log stretches, and of its turns.
     pub stretch: f64,
     pub turn: f64,
+    pub trend: Trend,
 }
 
 impl Prior {
@@ -98,6 +113,19 @@ impl Prior {
         unknowns.extend(layout.ordered.iter().map(|_| entry(self.stretch)));
         unknowns.extend(layout.pairs.iter().map(|_| entry(self.turn)));
         unknowns
+    }
+
+    /// The same, for an output with this trend.
+    pub fn with_trend(mut self, trend: Trend) -> Self {
+        if trend == Trend::Free {
+            let Scales { bowl, length, shift, .. } = &mut self.scales;
+            // The results must show a bowl before it is believed, and until they say otherwise the output is smooth.
+            *bowl = Unknown { spread: 2.5 * bowl.spread, ..bowl.times(0.05) };
+            *length = length.times(2.0);
+            *shift = shift.times(4.0);
+            self.stretch *= 0.7;
+        }
+        Self { trend, ..self }
     }
 
     /// For the whole space, if there were no noise to speak of.
@@ -125,7 +153,7 @@ impl Prior {
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
             power: Unknown::plain(1.0, 0.75, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.165 }
+        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.165, trend: Trend::Bowl }
     }
 
     /// For the whole space, with noise. The data then bear fewer unknowns, so the priors are
@@ -162,7 +190,7 @@ impl Prior {
     pub fn valley() -> Self {
         let Self { kernel, scales, .. } = Self::rugged();
         let signal = Unknown::log(0.3, 3.0, 1e-10, 1e4);
-        Self { kernel, scales: Scales { signal, ..scales }, stretch: 0.7, turn: 0.35 }
+        Self { kernel, scales: Scales { signal, ..scales }, stretch: 0.7, turn: 0.35, trend: Trend::Bowl }
     }
 
     /// For a basin: an analytic function, as it is. A wide, tall RBF kernel acts as a polynomial of whatever

@@ -130,7 +130,13 @@ mod tests {
             let x = f64::from(i % 5) / 4.0;
             history.push(vec![x], x + 0.3 * rng.sample::<f64, _>(StandardNormal));
         }
-        let mode = global_mode(&space, Observations::new(&space, &history, 0..105), Noise::Present).unwrap();
+        let mode = global_mode(
+            &space,
+            Observations::new(&space, &history, 0..105),
+            Noise::Present,
+            crate::model::Trend::Bowl,
+        )
+        .unwrap();
         let log_variance = |values: &Vec<f64>| {
             let gp = mode.density.model(values).unwrap();
             2.0 * (gp.noise() * gp.slope(0.5)).ln()

@@ -3,6 +3,7 @@
 
 use super::settings::Settings;
 use super::warp::Warp;
+use crate::acquisition::Within;
 use crate::scale::Scale;
 use crate::surrogate::GpPosterior;
 use crate::{Points, Posterior, Prediction, Result};
@@ -50,6 +51,21 @@ impl WarpedGp {
 
     pub fn warped(&self, loss: f64) -> f64 {
         self.warp.apply(self.scale.apply(loss))
+    }
+
+    /// As [`warped`](Self::warped), for a limit or a target. Those may lie far below every result, where the warp ends.
+    pub fn level(&self, loss: f64) -> f64 {
+        let scaled = self.scale.apply(loss);
+        match scaled {
+            _ if loss.is_infinite() => loss,
+            ..0.0 => self.warp.apply(0.0) + scaled / self.warp.slope(0.0),
+            _ => self.warp.apply(scaled),
+        }
+    }
+
+    /// The term for the chance of a loss within `limits`.
+    pub fn within(&self, limits: [f64; 2]) -> Within {
+        Within { low: self.level(limits[0]), high: self.level(limits[1]) }
     }
 
     pub fn unwarped(&self, warped: f64) -> f64 {

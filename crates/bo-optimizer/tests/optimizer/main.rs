@@ -6,6 +6,7 @@ mod degenerate;
 mod failures;
 mod model;
 mod noise;
+mod outcomes;
 mod schedule;
 mod steps;
 mod strays;

@@ -84,7 +84,7 @@ fn a_steep_wall_promises_no_impossible_mass() {
         optimizer.tell(&[x], mass).unwrap();
     }
     let model = optimizer.model().unwrap();
-    assert!((10.0..21.6).contains(&model.optimum().unwrap().1.mean) && model.strays().is_empty());
+    assert!((10.0..21.6).contains(&model.optimum().unwrap().1.mean) && model.objective().strays().is_empty());
 }
 
 #[test]

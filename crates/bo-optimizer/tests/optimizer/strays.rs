@@ -25,7 +25,7 @@ fn a_stray_is_named_and_misleads_neither_the_model_nor_the_search() {
             let mut optimizer = spoilt(&honest, &[(stray, result)]);
             let model = optimizer.model().unwrap();
             let batch = optimizer.ask_batch(4).unwrap();
-            model.strays() == [stray]
+            model.objective().strays() == [stray]
                 && hill(&model.optimum().unwrap().0) < -75.0
                 && batch.iter().any(|x| hill(x) < -68.0)
         };
@@ -40,11 +40,11 @@ fn a_stray_among_replicates_or_thousands_of_rows_is_found() {
     for point in surveyed(cube(2), 12, 0, bowl).history().points().flat_map(|point| [point; 3]) {
         triplicates.tell(point, measure(point)).unwrap();
     }
-    assert_eq!(spoilt(&triplicates, &[(16, 1.5)]).model().unwrap().strays(), [16]);
+    assert_eq!(spoilt(&triplicates, &[(16, 1.5)]).model().unwrap().objective().strays(), [16]);
 
     let many = surveyed(cube(2), 1500, 0, noisy(bowl, 0.02, 0));
     assert_eq!(
-        spoilt(&many, &[(7, 9999.0), (700, 2.0), (1234, -50.0)]).model().unwrap().strays(),
+        spoilt(&many, &[(7, 9999.0), (700, 2.0), (1234, -50.0)]).model().unwrap().objective().strays(),
         [7, 700, 1234]
     );
 }
@@ -60,7 +60,10 @@ fn honest_extremes_stay() {
     ];
     for (i, function) in functions.into_iter().enumerate() {
         for seed in 0..4 {
-            assert!(surveyed(cube(2), 25, seed, function).model().unwrap().strays().is_empty(), "{i} {seed}");
+            assert!(
+                surveyed(cube(2), 25, seed, function).model().unwrap().objective().strays().is_empty(),
+                "{i} {seed}"
+            );
         }
     }
 }
@@ -73,7 +76,7 @@ fn the_tip_of_a_narrow_well_is_followed_up() {
     optimizer.tell(&[0.21, 0.81], needle(&[0.21, 0.81])).unwrap();
     let optimizer = run(optimizer, 25, needle);
     assert!(
-        least(&optimizer) < -1.35 && optimizer.model().unwrap().strays().is_empty(),
+        least(&optimizer) < -1.35 && optimizer.model().unwrap().objective().strays().is_empty(),
         "{}",
         least(&optimizer)
     );
@@ -91,17 +94,17 @@ fn a_code_for_failure_keeps_the_search_away() {
 fn several_codes_in_a_large_sheet_or_on_one_setting_are_all_named() {
     let many = surveyed(cube(2), 900, 0, noisy(bowl, 0.02, 0));
     let codes = [(5, -9999.0), (300, -9999.0), (800, -9999.0)];
-    assert_eq!(spoilt(&many, &codes).model().unwrap().strays(), [5, 300, 800]);
+    assert_eq!(spoilt(&many, &codes).model().unwrap().objective().strays(), [5, 300, 800]);
 
     let mut few = surveyed(cube(2), 15, 0, noisy(bowl, 0.02, 0));
     (0..2).for_each(|_| few.tell(&[0.5, 0.5], -9999.0).unwrap());
-    assert_eq!(few.model().unwrap().strays(), [15, 16]);
+    assert_eq!(few.model().unwrap().objective().strays(), [15, 16]);
 }
 
 #[test]
 fn the_lone_far_rows_of_an_exact_campaign_are_no_strays() {
     for seed in 0..10 {
         let optimizer = run_in_batches(Optimizer::new(stepped(3)).seed(seed).budget(32), 32, 4, hill);
-        assert!(optimizer.model().unwrap().strays().is_empty(), "{seed}");
+        assert!(optimizer.model().unwrap().objective().strays().is_empty(), "{seed}");
     }
 }

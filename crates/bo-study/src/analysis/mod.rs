@@ -8,7 +8,7 @@ pub use comparison::Comparison;
 pub use summary::{ArmSummary, Metric};
 
 use crate::stats::{Bootstrap, Interval, ranks};
-use crate::{Plan, Result, Results};
+use crate::{Outputs, Plan, Result, Results};
 use comparison::Differences;
 use std::collections::BTreeSet;
 use summary::Scores;
@@ -37,6 +37,8 @@ pub struct Analysis {
 pub struct ProblemSummary {
     /// If the optimum is unknown, the best value of any run, from which gaps are then measured.
     pub stand_in_optimum: Option<f64>,
+    /// What its runs measured, if that was more than one value to minimise or maximise.
+    pub outputs: Option<Outputs>,
     /// One entry per arm.
     pub arms: Vec<ArmSummary>,
     /// Each arm's mean rank among the runs on the same instance.
@@ -71,7 +73,9 @@ impl Results {
             let ranks =
                 by_arm.iter().map(|ranks| bootstrap.mean(ranks).map(as_rank)).collect::<Result<_>>()?;
             all_ranks.iter_mut().zip(by_arm).for_each(|(all, ranks)| all.push(ranks));
-            problems.push(ProblemSummary { stand_in_optimum, arms, ranks });
+            let outputs =
+                self.runs(&problem.name, &plan.arms[0]).next().transpose()?.and_then(|run| run.outputs);
+            problems.push(ProblemSummary { stand_in_optimum, outputs, arms, ranks });
         }
         for [a, b] in pairs(plan.arms.len()).filter(|_| problems.len() > 1) {
             let differences = Differences::of_ranks(&all_ranks[a], &all_ranks[b]);

@@ -3,6 +3,7 @@
 mod classic;
 mod names;
 mod table;
+mod tradeoff;
 mod variants;
 mod wildcat;
 

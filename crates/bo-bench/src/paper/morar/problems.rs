@@ -20,7 +20,7 @@ fn problems(options: &Options) -> Result<Vec<Problem>> {
     }
     for (folder, name) in options.tables.iter().flat_map(|folder| [(folder, "svm"), (folder, "lda")]) {
         let (table, settings) =
-            lookup(&folder.join(format!("{name}.csv")), &Column::Number(4), None, Goal::Minimize)?;
+            lookup(&folder.join(format!("{name}.csv")), None, &Column::Number(4), None, Goal::Minimize)?;
         problems.push(Problem::fixed(name, by_grid_index(&table)?).settings(settings).budget(50));
     }
     Ok(problems)

@@ -107,6 +107,7 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
     let suggestion = if append { campaign.append(count) } else { campaign.suggest(count) }?;
     let (data, found, rows) = (campaign.data.display(), suggestion.points.len(), &suggestion.history.trials);
     print(&suggestion.csv)?;
+    warn_of_unsaved(suggestion.unsaved);
     if let [first, ..] = suggestion.outside[..] {
         let rows = counted(suggestion.outside.len(), "row");
         say(format_args!(
@@ -154,6 +155,7 @@ fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {
     let analysis = campaign(files, None)?.analyze()?;
     let findings = if json { analysis.json() } else { analysis.to_string() };
     print((findings + "\n").as_bytes())?;
+    warn_of_unsaved(analysis.unsaved);
     if bo_cli::write_whole(&out, analysis.html().as_bytes())?.parted_links {
         say(parted_links(&out));
     }
@@ -225,6 +227,15 @@ fn print(text: &[u8]) -> Result<Exit> {
 /// Unlike `eprintln!`, this lets a run go on when its log can no longer be written.
 fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}
+
+fn warn_of_unsaved(count: usize) {
+    if count > 0 {
+        let results = counted(count, "result");
+        say(format_args!(
+            "Warning: the data file may lack {results} of the last run. The next `bo run` puts them in."
+        ));
+    }
 }
 
 fn parted_links(file: &Path) -> String {

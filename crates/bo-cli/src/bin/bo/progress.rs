@@ -23,7 +23,7 @@ impl<'a> Progress<'a> {
     }
 
     pub fn show(&mut self, event: Event) {
-        let (data, name) = (self.campaign.data.display(), &self.campaign.experiment.objective);
+        let data = self.campaign.data.display();
         let message = match event {
             Event::Started { history } => {
                 self.advance(history);
@@ -35,11 +35,13 @@ impl<'a> Progress<'a> {
             Event::Evaluated { point, result, history } => {
                 let (step, settings) = (self.advance(history), settings(self.campaign, point));
                 match result {
-                    Ok(value) => format!(
-                        "{step} {settings}: {name} = {}  ({})",
-                        format_number(*value),
-                        self.bar.message()
-                    ),
+                    Ok(outcome) => {
+                        format!(
+                            "{step} {settings}: {}  ({})",
+                            results(self.campaign, outcome),
+                            self.bar.message()
+                        )
+                    }
                     Err(error) => format!("{step} {settings}: failed, {error}{}", self.new_stderr(error)),
                 }
             }
@@ -99,9 +101,15 @@ impl<'a> Progress<'a> {
         let total = history.len().max(self.campaign.budget.unwrap_or(0));
         self.bar.set_length(total as u64);
         self.bar.set_position(finished as u64);
-        if let Some((_, best)) = history.best(self.campaign.experiment.goal) {
-            self.bar.set_message(format!("best {}", format_number(best)));
-        }
+        let outputs = &self.campaign.experiment.outputs;
+        let best = outputs
+            .best(history)
+            .and_then(|best| history.trials[best].outcome.get(outputs.first_objective().0));
+        self.bar.set_message(match best {
+            None => "nothing acceptable yet".into(),
+            Some(_) if outputs.has_front() => format!("{} on the front", outputs.front(history).len()),
+            Some(best) => format!("best {}", format_number(best)),
+        });
         format!("[{finished}/{total}]")
     }
 
@@ -129,4 +137,11 @@ pub fn settings(campaign: &Campaign, point: &[f64]) -> String {
         .map(|(p, &value)| format!("{}={}", p.name, format_value(p, value)))
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// An outcome with all its digits.
+pub fn results(campaign: &Campaign, outcome: &Outcome) -> String {
+    let value = |i: usize| outcome.get(i).map_or("failed".into(), format_number);
+    let outputs = campaign.experiment.outputs.as_slice().iter().enumerate();
+    outputs.map(|(i, output)| format!("{} = {}", output.name, value(i))).collect::<Vec<_>>().join(", ")
 }

@@ -1,9 +1,9 @@
 //! `bo run`: its arguments, and how it ends.
 
 use crate::arguments::Files;
-use crate::progress::{Progress, settings};
-use crate::{Exit, campaign, say};
-use bo_cli::{Campaign, Command, Ending, Error, Experiment, Result, Run, Template};
+use crate::progress::{Progress, results, settings};
+use crate::{Exit, campaign, counted, say};
+use bo_cli::{Campaign, Command, Ending, Error, Result, Run, Template};
 use clap::Args;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,8 @@ use std::time::Duration;
 #[derive(Args)]
 #[command(after_help = "\
 The command is started with no shell, and {name} stands for a parameter's value. Its result is the last
-line that it prints. Rows that have no result are evaluated first. To resume, give the same command again.
+line that it prints: a number or, for several results, `mass=3.2 stress=180` or a JSON object.
+Rows that have no result are evaluated first. To resume, give the same command again.
 
 Examples:
   bo run --budget 40 -- ./simulate --t {temperature} --solvent={solvent}
@@ -101,9 +102,12 @@ fn check_placeholders(campaign: &Campaign, run: &Run) -> Result<()> {
         return Ok(());
     }
     let unused = unused.join(", ");
-    if let Some(stray) = run.command.stray_placeholder(space) {
+    let in_command = run.command.stray_placeholder(space).map(|stray| ("the command", stray));
+    let mut in_templates =
+        run.templates.iter().filter_map(|template| Some(("a template", template.stray_placeholder(space)?)));
+    if let Some((place, stray)) = in_command.or_else(|| in_templates.next()) {
         return Err(Error::Setting(format!(
-            "the command has {stray}, which is no parameter, and lacks {unused}"
+            "{place} has {stray}, which is no parameter, and lacks {unused}"
         )));
     }
     let subject =
@@ -114,18 +118,26 @@ fn check_placeholders(campaign: &Campaign, run: &Run) -> Result<()> {
 
 fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
     bo_io::stop_on_signals(&run.stop);
-    let Experiment { objective, goal, .. } = &campaign.experiment;
     let mut progress = Progress::new(campaign);
     let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
-    let best = history.best(*goal);
-    if let Some((point, value)) = best {
-        say(format_args!(
-            "Best: {objective} = {} at {}",
-            bo_io::format_number(value),
-            settings(campaign, point)
-        ));
+    let outputs = &campaign.experiment.outputs;
+    let result = history.measured().next();
+    match outputs.best(&history).map(|best| &history.trials[best]) {
+        Some(_) if outputs.has_front() => {
+            say(format_args!(
+                "The front has {}. `bo report` shows it.",
+                counted(outputs.front(&history).len(), "row")
+            ));
+        }
+        Some(best) => say(format_args!(
+            "Best: {} at {}",
+            results(campaign, &best.outcome),
+            settings(campaign, &best.point)
+        )),
+        None if result.is_some() => say("No row meets every limit yet. `bo report` shows the nearest."),
+        None => {}
     }
-    let (message, exit) = match (ending, best) {
+    let (message, exit) = match (ending, result) {
         (Ending::Interrupted, _) => ("Interrupted. The same command resumes the run.", Exit::Interrupted),
         (_, None) => {
             ("Error: every evaluation failed. Clear a row's result to have it tried again.", Exit::Command)

@@ -92,3 +92,11 @@ fn a_result_typed_into_the_row_under_way_stays_beside_ours() {
     let rows = numbers(&lab.data());
     assert_eq!((rows.len(), rows[2][2], rows[3][2]), (8, 7.0, rows[2][0]));
 }
+
+#[test]
+fn a_coarse_change_to_a_row_under_way_is_a_correction() {
+    let lab = Lab::new(SQUARE);
+    lab.write("results.csv", "a,b,y\n0.54,0.2,\n");
+    lab.run("--budget 1", "sed s/0.54/0.5/ results.csv > new; cat new > results.csv; echo $1").expect(0, "");
+    assert_eq!(lab.data(), "a,b,y\n0.5,0.2,0.5\n");
+}

@@ -80,3 +80,10 @@ fn a_template_that_cannot_serve_is_refused_before_any_row() {
     lab.bo("run --budget 1 --template plain --template ./plain -- echo 1").expect(2, "two templates");
     assert_eq!(lab.data(), "");
 }
+
+#[test]
+fn a_misspelt_name_in_a_template_is_refused() {
+    let lab = Lab::new(SQUARE);
+    lab.write("model.inp", "${HOME} {a} {bb}");
+    lab.bo("run --budget 1 --template model.inp -- echo 1").expect(2, "a template has {bb}");
+}

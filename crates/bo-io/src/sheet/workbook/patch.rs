@@ -158,9 +158,9 @@ impl CellWriter<'_> {
             }
         }
         patch.append(row, last_cells);
-        // This optional hint says which columns are in use, and may be wrong now.
-        if let Some(spans) = row.attribute_node("spans") {
-            patch.replace(spans.range(), String::new());
+        // `spans` is an optional hint at the columns in use, and may be wrong now. What is written must be seen.
+        for attribute in ["spans", "hidden"].into_iter().filter_map(|name| row.attribute_node(name)) {
+            patch.replace(attribute.range(), String::new());
         }
     }
 

@@ -8,6 +8,7 @@ use crate::sheet::{Changes, Header};
 use crate::{Error, MAX_ROWS, Result};
 use roxmltree::Node;
 use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 
 #[derive(Debug)]
 pub(crate) struct Worksheet {
@@ -15,8 +16,11 @@ pub(crate) struct Worksheet {
     main_part: String,
     part: String,
     table: Option<Table>,
-    /// The last line that is not free although its cells may be empty, such as the foot of a merged note.
-    pub last_merged_line: usize,
+    /// The workbook's other sheets.
+    pub others: Vec<String>,
+    /// Ranges whose cells may look empty, but cannot be written into.
+    merges: Vec<Area>,
+    array_formulas: Vec<Area>,
 }
 
 /// An Excel table that starts at the header.
@@ -25,11 +29,14 @@ struct Table {
     part: String,
     area: Area,
     has_totals: bool,
+    /// The last line that it may grow to. Tables must not overlap.
+    room: usize,
 }
 
 impl Worksheet {
     /// It tries a change too, so that later ones cannot fail.
-    pub fn open(bytes: &[u8], name: &str, header: &Header) -> Result<Self> {
+    pub fn open(bytes: &[u8], name: &str, mut others: Vec<String>, header: &Header) -> Result<Self> {
+        others.retain(|other| other != name);
         let mut package = Package::open(bytes)?;
         let main_part = package.main_part()?;
         let part = sheet_part(&mut package, &main_part, name)?;
@@ -38,11 +45,33 @@ impl Worksheet {
         patch::check(&document)?;
 
         let merges = children(document.root_element(), "mergeCells").flat_map(|list| list.children());
-        let merges = merges.filter_map(area).filter(|area| area.has_any_column(&header.columns));
-        let last_merged_line = merges.map(|area| area.last.line).max().unwrap_or(0);
+        let merges = merges.filter_map(area).collect();
+        let is_array = |node: &Node| {
+            node.tag_name().name() == "f" && matches!(node.attribute("t"), Some("array" | "dataTable"))
+        };
+        let array_formulas = document.descendants().filter(is_array).filter_map(area).collect();
         let table = Table::find(&mut package, &part, header)?;
         package.with_parts(&HashMap::new())?;
-        Ok(Self { name: name.into(), main_part, part, table, last_merged_line })
+        Ok(Self { name: name.into(), main_part, part, table, others, merges, array_formulas })
+    }
+
+    /// The last line that has no room for a new row's `settings`, such as the foot of a merged note.
+    pub fn last_blocked_line(&self, settings: &[usize], results: &[usize]) -> usize {
+        let over_settings = self.blocks().filter(|area| area.has_any_column(settings));
+        let over_results = self.merges.iter().filter(|area| area.has_any_column(results));
+        over_settings.chain(over_results).map(|area| area.last.line).max().unwrap_or(0)
+    }
+
+    /// The lines on which one of these `columns` is merged, or is filled by an array formula.
+    pub fn blocked_lines<'a>(
+        &'a self,
+        columns: &'a [usize],
+    ) -> impl Iterator<Item = RangeInclusive<usize>> + 'a {
+        self.blocks().filter(|area| area.has_any_column(columns)).map(|area| area.first.line..=area.last.line)
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = &Area> {
+        self.merges.iter().chain(&self.array_formulas)
     }
 
     /// The line of an Excel table's row of totals, which is no data.
@@ -69,7 +98,10 @@ impl Worksheet {
         parts.insert(self.main_part.clone(), patch::recalculation(&package.text(&self.main_part)?)?);
         let last_line = changes.last_key_value().map_or(0, |(&line, _)| line);
         if let Some(table) = self.table.as_ref().filter(|table| table.area.last.line < last_line) {
-            parts.insert(table.part.clone(), patch::table(&package.text(&table.part)?, last_line)?);
+            parts.insert(
+                table.part.clone(),
+                patch::table(&package.text(&table.part)?, last_line.min(table.room))?,
+            );
         }
         package.with_parts(&parts)
     }
@@ -77,18 +109,31 @@ impl Worksheet {
 
 impl Table {
     fn find(package: &mut Package, sheet: &str, header: &Header) -> Result<Option<Self>> {
+        let mut tables = Vec::new();
         for link in package.relationships(sheet)?.into_iter().filter(|link| link.kind == "table") {
             let text = package.text(&link.target)?;
             let document = parse(&text)?;
             let table = document.root_element();
-            let is_ours =
-                |area: &Area| area.first.line == header.line && area.has_any_column(&header.columns);
-            if let Some(area) = area(table).filter(is_ours) {
-                let has_totals = table.attribute("totalsRowCount").is_some_and(|count| count != "0");
-                return Ok(Some(Self { part: link.target, area, has_totals }));
-            }
+            let has_totals = table.attribute("totalsRowCount").is_some_and(|count| count != "0");
+            tables.extend(area(table).map(|area| Self {
+                part: link.target,
+                area,
+                has_totals,
+                room: MAX_LINES,
+            }));
         }
-        Ok(None)
+        let is_ours =
+            |table: &Self| table.area.first.line == header.line && table.area.has_any_column(&header.columns);
+        let Some(place) = tables.iter().position(is_ours) else { return Ok(None) };
+        let ours = tables.swap_remove(place);
+        let columns: Vec<usize> = (ours.area.first.column..=ours.area.last.column).collect();
+        let below = tables
+            .iter()
+            .filter(|other| other.area.first.line > header.line && other.area.has_any_column(&columns));
+        Ok(Some(Self {
+            room: below.map(|other| other.area.first.line - 1).min().unwrap_or(MAX_LINES),
+            ..ours
+        }))
     }
 }
 

@@ -1,5 +1,11 @@
 //! What a search maximises.
 
+mod axis;
+mod hypervolume;
+
+pub(crate) use axis::Axis;
+pub(crate) use hypervolume::Hypervolume;
+
 use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};
 use crate::{Points, Posterior, Result};
 
@@ -23,6 +29,11 @@ pub(crate) struct Scored<'a> {
 }
 
 impl<'a> Scored<'a> {
+    /// An acquisition that needs no loss to beat.
+    pub fn new(posterior: &'a dyn Posterior, acquisition: &'a dyn Acquisition) -> Self {
+        Self { posterior, acquisition, best: 0.0 }
+    }
+
     /// The logarithm of the expected improvement on `best`.
     pub fn improvement(posterior: &'a dyn Posterior, best: f64) -> Self {
         Self { posterior, acquisition: &Improvement::EXPECTED, best }
@@ -30,7 +41,7 @@ impl<'a> Scored<'a> {
 
     /// Minus the predicted loss.
     pub fn least_mean(posterior: &'a dyn Posterior) -> Self {
-        Self { posterior, acquisition: &ConfidenceBound { width: 0.0 }, best: 0.0 }
+        Self::new(posterior, &ConfidenceBound { width: 0.0 })
     }
 }
 
@@ -74,30 +85,39 @@ impl<U: Utility> Utility for Option<&U> {
     }
 }
 
-/// The mean of several terms.
-pub(crate) struct Average<U>(pub Vec<U>);
+/// The sum of any number of terms, times a weight.
+pub(crate) struct Total<U>(pub Vec<U>, pub f64);
 
-impl<U: Utility> Utility for Average<U> {
+impl<U> Total<U> {
+    pub fn sum(terms: Vec<U>) -> Self {
+        Self(terms, 1.0)
+    }
+
+    pub fn mean(terms: Vec<U>) -> Self {
+        let weight = (terms.len() as f64).recip();
+        Self(terms, weight)
+    }
+}
+
+impl<U: Utility> Utility for Total<U> {
     fn scores(&self, points: &Points) -> Result<Vec<f64>> {
-        let mut means = vec![0.0; points.len()];
-        for term in &self.0 {
-            means
-                .iter_mut()
-                .zip(term.scores(points)?)
-                .for_each(|(mean, score)| *mean += score / self.0.len() as f64);
+        let Self(terms, weight) = self;
+        let mut sums = vec![0.0; points.len()];
+        for term in terms {
+            sums.iter_mut().zip(term.scores(points)?).for_each(|(sum, score)| *sum += weight * score);
         }
-        Ok(means)
+        Ok(sums)
     }
 
     fn differentiate(&self, point: &[f64], gradient: &mut [f64]) -> Option<f64> {
-        let count = self.0.len() as f64;
+        let Self(terms, weight) = self;
         let mut slopes = vec![0.0; gradient.len()];
-        let mut mean = 0.0;
+        let mut sum = 0.0;
         gradient.fill(0.0);
-        for term in &self.0 {
-            mean += term.differentiate(point, &mut slopes)? / count;
-            gradient.iter_mut().zip(&slopes).for_each(|(mean, slope)| *mean += slope / count);
+        for term in terms {
+            sum += weight * term.differentiate(point, &mut slopes)?;
+            gradient.iter_mut().zip(&slopes).for_each(|(sum, slope)| *sum += weight * slope);
         }
-        Some(mean)
+        Some(sum)
     }
 }
