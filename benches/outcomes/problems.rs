@@ -67,6 +67,14 @@ fn landscape(dim: usize, objectives: usize, limits: usize, share: f64, length: f
     })
 }
 
+/// Two random hills with a long tail of bad values, so that the front is a small part of their range.
+fn skewed(dim: usize, length: f64, seed: u64) -> Problem {
+    let functions = [0, 1].map(|i| hills(dim, length, 10 * seed + i));
+    problem(&format!("skewed-{dim}d-{seed}"), &vec![(0.0, 1.0); dim], 2, move |x| {
+        functions.iter().map(|function| function(x).exp()).collect()
+    })
+}
+
 /// The yield of B and the share of C in A → B → C, and the cost, from temperature, minutes, catalyst and excess.
 fn reaction(x: &[f64]) -> [f64; 3] {
     let heat = 1.0 / 340.0 - 1.0 / (x[0] + 273.0);
@@ -235,6 +243,22 @@ pub fn fronts() -> Vec<Problem> {
             let [product, impurity, cost] = reaction(x);
             vec![-product, impurity, cost]
         }),
+        problem("viennet", &[(-3.0, 3.0); 2], 2, |x| {
+            let square = x[0] * x[0] + x[1] * x[1];
+            let valley = (3.0 * x[0] - 2.0 * x[1] + 4.0).powi(2) / 8.0 + (x[0] - x[1] + 1.0).powi(2) / 27.0;
+            vec![0.5 * square + square.sin(), valley]
+        }),
+        problem("two-valleys", &[(0.1, 1.0), (0.0, 1.0)], 2, |x| {
+            let dip = |centre: f64, width: f64| (-((x[1] - centre) / width).powi(2)).exp();
+            vec![x[0], (2.0 - 1.3 * dip(0.08, 0.08) - 0.8 * dip(0.6, 0.4)) / x[0]]
+        }),
+        problem("camel-and-cliff", &[(-2.0, 2.0), (-1.2, 1.2)], 2, |x| {
+            let camel = (4.0 - 2.1 * x[0].powi(2) + x[0].powi(4) / 3.0) * x[0].powi(2) + x[0] * x[1];
+            vec![camel + 4.0 * x[1].powi(2) * (x[1].powi(2) - 1.0), x[1] + 0.2 * x[0] - 3.0 * (4.0 * (x[0] - 2.0)).exp()]
+        }),
+        skewed(2, 0.3, 1),
+        skewed(2, 0.3, 2),
+        skewed(3, 0.4, 3),
         screening(),
         landscape(2, 2, 0, 0.5, 0.25),
         landscape(4, 2, 1, 0.4, 0.5),
