@@ -254,7 +254,10 @@ pub fn fronts() -> Vec<Problem> {
         }),
         problem("camel-and-cliff", &[(-2.0, 2.0), (-1.2, 1.2)], 2, |x| {
             let camel = (4.0 - 2.1 * x[0].powi(2) + x[0].powi(4) / 3.0) * x[0].powi(2) + x[0] * x[1];
-            vec![camel + 4.0 * x[1].powi(2) * (x[1].powi(2) - 1.0), x[1] + 0.2 * x[0] - 3.0 * (4.0 * (x[0] - 2.0)).exp()]
+            vec![
+                camel + 4.0 * x[1].powi(2) * (x[1].powi(2) - 1.0),
+                x[1] + 0.2 * x[0] - 3.0 * (4.0 * (x[0] - 2.0)).exp(),
+            ]
         }),
         skewed(2, 0.3, 1),
         skewed(2, 0.3, 2),

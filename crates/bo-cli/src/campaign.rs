@@ -1,7 +1,7 @@
 use crate::{Design, Error, Experiment, Result};
 use bo_core::{History, Outcome, Points, Seed};
 use bo_io::{MAX_ROWS, ResultTable};
-use bo_optimizer::Optimizer;
+use bo_optimizer::{Optimizer, Plate};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,8 @@ pub struct Campaign {
     pub seed: Seed,
     /// How many rows there will be in all, if that is known.
     pub budget: Option<usize>,
+    /// The parameters of which all rows of a suggestion share one value.
+    pub same: Vec<String>,
 }
 
 /// The next rows to try.
@@ -56,7 +58,14 @@ pub struct Replicate {
 impl Campaign {
     /// A campaign with seed 0 and no stated budget.
     pub fn new(experiment: Experiment, data: impl Into<PathBuf>) -> Self {
-        Self { experiment, data: data.into(), sheet: None, seed: Seed::default(), budget: None }
+        Self {
+            experiment,
+            data: data.into(),
+            sheet: None,
+            seed: Seed::default(),
+            budget: None,
+            same: Vec::new(),
+        }
     }
 
     /// The next `count` rows. The same files and settings give the same rows.
@@ -73,14 +82,16 @@ impl Campaign {
         }
         check_rows(history.len() + count)?;
         let space = &self.experiment.space;
-        let trials = self.optimizer(&history)?.ask_trials(count)?;
+        let trials =
+            self.optimizer(&history)?.ask_plate(&self.same.iter().fold(Plate::new(count), Plate::same))?;
         let points = Points::from_rows(space.dim(), trials.iter().map(|trial| &trial.point))?;
         let mut replicates = trials
             .iter()
             .enumerate()
             .filter_map(|(index, trial)| Some(Replicate { index, line: table.line(trial.replicate_of?)? }));
         let replicate = replicates.next();
-        let outside = history.points().enumerate().filter(|(_, point)| !space.admits(point));
+        let modelled = space.relaxed();
+        let outside = history.points().enumerate().filter(|(_, point)| !modelled.admits(point));
         let outside = outside.filter_map(|(trial, _)| table.line(trial)).collect();
         Ok(Suggestion {
             csv: table.format_rows(&points),
@@ -133,6 +144,27 @@ pub fn design(experiment: &Experiment, design: Design, count: usize, seed: Seed)
         table.push(&space.decode(unit), Outcome::Pending);
     }
     Ok(table)
+}
+
+/// The experiment with one random value for the named parameters, under which it has `count` points if any value does.
+pub fn sharing(mut experiment: Experiment, names: &[String], count: usize, seed: Seed) -> Result<Experiment> {
+    const ATTEMPTS: usize = 50;
+    let whole = experiment.space.clone();
+    let mut rng = seed.derive("same").rng();
+    let mut most = 0;
+    for _ in 0..if names.is_empty() { 0 } else { ATTEMPTS } {
+        let point = whole.decode(&whole.sample(&mut rng));
+        let part = whole.clone().sharing(names, &point).map_err(|error| Error::Setting(error.to_string()))?;
+        let size = part.enumerate(count).map_or(count, |all| all.len());
+        if size > most {
+            most = size;
+            experiment.space = part;
+        }
+        if most == count {
+            break;
+        }
+    }
+    Ok(experiment)
 }
 
 impl Campaign {

@@ -19,7 +19,7 @@ mod run_loop;
 mod tracking;
 mod whole_file;
 
-pub use campaign::{Campaign, MAX_BATCH, Replicate, Suggestion, design, init};
+pub use campaign::{Campaign, MAX_BATCH, Replicate, Suggestion, design, init, sharing};
 pub use error::{Error, Result};
 pub use predict::Predictions;
 pub use report::{Analysis, Estimates, Findings, OutputFindings, Row, Validation};

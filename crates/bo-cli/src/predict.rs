@@ -1,6 +1,6 @@
 use crate::report::is_informative;
-use crate::report::rounding::to_place;
 use crate::{Analysis, Belief, Campaign, Error, Estimates, Result, Validation};
+use bo_core::to_place;
 use bo_io::SettingsTable;
 use std::path::Path;
 
@@ -57,7 +57,8 @@ impl Campaign {
                 chances.into_iter().map(|chance| to_place(chance, -2)).collect(),
             ));
         }
-        let outside = (0..points.len()).filter(|&row| !self.experiment.space.admits(&points[row]));
+        let modelled = self.experiment.space.relaxed();
+        let outside = (0..points.len()).filter(|&row| !modelled.admits(&points[row]));
         Ok(Predictions {
             csv: asked.with_columns(&columns),
             outside: outside.filter_map(|row| asked.line(row)).collect(),

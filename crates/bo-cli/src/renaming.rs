@@ -134,6 +134,7 @@ impl<'a> Group<'a> {
         let cells = names.iter().enumerate().map(|(column, name)| self.cell(record, name, column));
         let mut point = cells.collect::<Option<Vec<_>>>()?;
         let result = point.split_off(space.dim());
+        space.canonicalize(&mut point);
         // A row this far outside the ranges would make the data file unreadable.
         space.encode(&point).ok().filter(|unit| unit.iter().all(|u| u.abs() <= bo_io::MAX_DISTANCE))?;
         let outcome = match record.stage {

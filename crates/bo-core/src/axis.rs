@@ -21,6 +21,18 @@ impl Axis {
         if let Some(fault) = parameter.fault {
             return Err(fault.into());
         }
+        match (&parameter.descriptors, &parameter.domain) {
+            (None, _) => {}
+            (Some(rows), Domain::Choice(labels)) if rows.len() == labels.len() => {
+                if rows.iter().any(|row| row.len() != rows[0].len()) {
+                    return Err("its rows of descriptors differ in length".into());
+                }
+            }
+            (Some(rows), Domain::Choice(labels)) => {
+                return Err(format!("it has {} rows of descriptors for {} labels", rows.len(), labels.len()));
+            }
+            _ => return Err("only a choice among labels can have descriptors".into()),
+        }
         match &parameter.domain {
             &Domain::Range { low, high, log, step } => Self::range(low, high, log, step),
             Domain::Levels(values) => Self::listed(values.iter().map(|value| value + 0.0).collect()),

@@ -9,3 +9,15 @@ pub fn last_place(value: f64) -> i32 {
 pub fn last_digit(value: f64) -> f64 {
     10f64.powi(last_place(value))
 }
+
+/// The nearest multiple of 10 to the power `place`, as it would be typed.
+pub fn to_place(value: f64, place: i32) -> f64 {
+    let count = (value / 10f64.powi(place)).round();
+    if count.abs() < 1e15 { format!("{count}e{place}").parse().unwrap_or(value) + 0.0 } else { value }
+}
+
+/// The short decimal that a sum of terms of this `size` misses only by rounding, or else the sum as it is.
+pub(crate) fn tidied(value: f64, size: f64) -> f64 {
+    let short = if size.is_normal() { to_place(value, size.log10().floor() as i32 - 11) } else { value };
+    if (short - value).abs() <= 8.0 * f64::EPSILON * size { short } else { value }
+}

@@ -21,6 +21,22 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// A rule makes no sense, or leaves no point.
+    #[error("rule {}: {reason}", index + 1)]
+    Rule {
+        /// Its position among the rules, from 0.
+        index: usize,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A parameter cannot be fixed as was asked.
+    #[error("cannot fix `{name}`: {reason}")]
+    Fixed {
+        /// The parameter's name.
+        name: String,
+        /// Why not.
+        reason: String,
+    },
     /// A parameter cannot take this value.
     #[error("parameter `{name}` cannot be {value}: {reason}")]
     Value {

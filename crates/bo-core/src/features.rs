@@ -1,16 +1,22 @@
 //! What models and designs see of a point, and the distance between two points.
 
 use crate::axis::Axis;
-use crate::{Parameter, Points};
+use crate::{Parameter, Points, descriptors};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// The map from the unit cube to a model's inputs. See [`Space::features`](crate::Space::features).
 ///
 /// The cube gives each value of a discrete parameter an equal share, which suits sampling and searching. Features
 /// say how alike two settings are instead. They too lie from 0 to 1, except that a label is a whole number.
 /// A list of numbers keeps its spacing, on a linear or a log scale, whichever makes its gaps more even.
+///
+/// There is one feature for each parameter. After those come the [descriptors](Self::described) of choices.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Features {
     maps: Vec<Map>,
+    /// Each described choice, with the coordinates of its labels.
+    embeddings: Vec<(usize, Arc<Points>)>,
     is_label: Vec<bool>,
 }
 
@@ -32,10 +38,16 @@ impl Features {
             Axis::Listed(values) => Map::evenest(values),
             _ => Map::Identity,
         };
-        Self {
-            maps: parameters.iter().zip(axes).map(map).collect(),
-            is_label: parameters.iter().map(Parameter::is_categorical).collect(),
+        let mut is_label: Vec<bool> = parameters.iter().map(Parameter::is_categorical).collect();
+        let mut embeddings = Vec::new();
+        for (j, parameter) in parameters.iter().enumerate() {
+            let embedding = parameter.descriptors.as_ref().map(|rows| descriptors::embed(rows));
+            if let Some(embedding) = embedding.filter(|embedding| embedding.dim() > 0) {
+                is_label.resize(is_label.len() + embedding.dim(), false);
+                embeddings.push((j, Arc::new(embedding)));
+            }
         }
+        Self { maps: parameters.iter().zip(axes).map(map).collect(), embeddings, is_label }
     }
 
     /// The same, but linear in the user's numbers, and how much of a parameter one unit of each feature is.
@@ -51,13 +63,28 @@ impl Features {
             }
             Axis::Listed(_) => (map.clone(), 1.0),
         };
-        let (maps, units) = self.maps.iter().zip(axes).map(linear).unzip();
-        (Self { maps, is_label: self.is_label.clone() }, units)
+        let (maps, mut units): (_, Vec<_>) = self.maps.iter().zip(axes).map(linear).unzip();
+        units.resize(self.dim(), 1.0);
+        (Self { maps, ..self.clone() }, units)
     }
 
     /// The number of features.
     pub fn dim(&self) -> usize {
+        self.is_label.len()
+    }
+
+    /// The number of parameters, and so of the features that are no descriptors.
+    pub fn parameters(&self) -> usize {
         self.maps.len()
+    }
+
+    /// Each described choice's position, and those of its descriptors. These are centred on 0, and scaled so that they
+    /// put two labels a little over twice as far apart, in squared distance, as the labels' identity does.
+    pub fn described(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.embeddings.iter().scan(self.parameters(), |end, (j, embedding)| {
+            *end += embedding.dim();
+            Some((*j, *end - embedding.dim()..*end))
+        })
     }
 
     /// For each feature, whether it only names a value, so that two of them are either the same or different.
@@ -67,12 +94,20 @@ impl Features {
 
     /// The features of a point of the unit cube.
     pub fn of(&self, unit: &[f64]) -> Vec<f64> {
-        self.maps.iter().zip(unit).map(|(map, &u)| map.at(u)).collect()
+        let mut features: Vec<f64> = self.maps.iter().zip(unit).map(|(map, &u)| map.at(u)).collect();
+        for (j, embedding) in &self.embeddings {
+            features.extend(&embedding[features[*j] as usize % embedding.len()]);
+        }
+        features
     }
 
     /// The features of many points.
     pub fn of_all<'a>(&self, units: impl IntoIterator<Item = &'a [f64]>) -> Points {
         let mut features = Points::new(self.dim());
+        if !self.embeddings.is_empty() {
+            features.extend(units.into_iter().map(|unit| self.of(unit)));
+            return features;
+        }
         features.extend(units);
         for (j, map) in self.maps.iter().enumerate().filter(|(_, map)| **map != Map::Identity) {
             features.iter_mut().for_each(|point| point[j] = map.at(point[j]));
@@ -80,7 +115,7 @@ impl Features {
         features
     }
 
-    /// Replaces a gradient by the features of `unit` with the one by its coordinates.
+    /// Replaces the head of a gradient by the features of `unit` with the gradient by its coordinates.
     pub fn pull_back(&self, unit: &[f64], gradient: &mut [f64]) {
         for ((map, &u), slope) in self.maps.iter().zip(unit).zip(gradient) {
             *slope *= map.slope(u);

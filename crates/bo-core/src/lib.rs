@@ -1,10 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod axis;
+mod clause;
 mod constraint;
+mod descriptors;
 mod digits;
 mod error;
 mod features;
+mod formula;
 mod front;
 mod history;
 mod objective;
@@ -13,11 +16,13 @@ mod outputs;
 mod parameter;
 mod points;
 mod region;
+mod rule;
 mod seed;
 mod space;
 
+pub use clause::Clause;
 pub use constraint::Constraint;
-pub use digits::{last_digit, last_place};
+pub use digits::{last_digit, last_place, to_place};
 pub use error::{Error, Result};
 pub use features::Features;
 pub use front::{Cells, hypervolume, non_dominated};
@@ -27,5 +32,6 @@ pub use output::{Aim, Goal, Output};
 pub use outputs::Outputs;
 pub use parameter::{Domain, Parameter};
 pub use points::{PointSet, Points, squared_distance};
+pub use rule::Rule;
 pub use seed::{Rng, Seed};
 pub use space::Space;

@@ -1,4 +1,6 @@
+use crate::{Clause, Points};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The values that a parameter can take.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,14 @@ pub struct Parameter {
     pub name: String,
     /// The values that it can take.
     pub domain: Domain,
+    /// It exists only where all of these hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) when: Vec<Clause>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) unavailable: Vec<String>,
+    /// For each label, its numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) descriptors: Option<Arc<Vec<Vec<Option<f64>>>>>,
     /// What was asked of it that its domain cannot have.
     #[serde(skip)]
     pub(crate) fault: Option<&'static str>,
@@ -36,7 +46,14 @@ pub struct Parameter {
 impl Parameter {
     /// A parameter over any domain.
     pub fn new(name: impl Into<String>, domain: Domain) -> Self {
-        Self { name: name.into(), domain, fault: None }
+        Self {
+            name: name.into(),
+            domain,
+            when: Vec::new(),
+            unavailable: Vec::new(),
+            descriptors: None,
+            fault: None,
+        }
     }
 
     /// Any number from `low` to `high`.
@@ -87,6 +104,53 @@ impl Parameter {
         self
     }
 
+    /// Lets it exist only where the clause holds, along with any earlier ones.
+    ///
+    /// Elsewhere a point holds one fixed value for it, which means nothing. See [`Space::active`](crate::Space::active).
+    #[must_use]
+    pub fn when(mut self, clause: Clause) -> Self {
+        self.when.push(clause);
+        self
+    }
+
+    /// Keeps some listed labels or numbers from being suggested. Results that have them still inform a model.
+    #[must_use]
+    pub fn unavailable(mut self, values: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.unavailable.extend(values.into_iter().map(|value| value.to_string()));
+        self
+    }
+
+    /// Describes a choice's labels by a row of numbers each, so that results carry over to similar labels.
+    ///
+    /// The columns may have any scale, and may be constant or repeat each other. NaN stands for an unknown number.
+    #[must_use]
+    pub fn described(mut self, descriptors: &Points) -> Self {
+        let known = |row: &[f64]| row.iter().map(|&x| x.is_finite().then_some(x)).collect();
+        self.descriptors = Some(Arc::new(descriptors.iter().map(known).collect()));
+        self
+    }
+
+    /// Whether it exists only where some clauses hold.
+    pub fn is_conditional(&self) -> bool {
+        !self.when.is_empty()
+    }
+
+    /// What a point holds for each of these labels or numbers, in ascending order.
+    pub(crate) fn values_named(&self, texts: &[String]) -> Result<Vec<f64>, String> {
+        let value = |text: &String| {
+            let number = text.parse().ok();
+            let value = match &self.domain {
+                Domain::Choice(labels) => labels.iter().position(|label| label == text).map(|i| i as f64),
+                Domain::Levels(levels) => number.filter(|number| levels.contains(number)),
+                &Domain::Range { low, high, .. } => number.filter(|number| (low..=high).contains(number)),
+            };
+            value.ok_or_else(|| format!("`{text}` is not a value of `{}`", self.name))
+        };
+        let mut values = texts.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        values.sort_by(f64::total_cmp);
+        Ok(values)
+    }
+
     /// Whether its values have no order.
     pub fn is_categorical(&self) -> bool {
         matches!(self.domain, Domain::Choice(_))
@@ -96,4 +160,21 @@ impl Parameter {
     pub fn is_continuous(&self) -> bool {
         matches!(self.domain, Domain::Range { low, high, step: None, .. } if low < high)
     }
+}
+
+/// The position of the parameter with this name.
+pub(crate) fn position_of(name: &str, parameters: &[Parameter]) -> Result<usize, String> {
+    parameters.iter().position(|parameter| parameter.name == name).ok_or_else(|| {
+        let names: Vec<_> = parameters.iter().map(|parameter| format!("`{}`", parameter.name)).collect();
+        format!("`{name}` is not one of the parameters {}", names.join(", "))
+    })
+}
+
+/// The same for a parameter that is to be calculated with.
+pub(crate) fn position_of_number(name: &str, parameters: &[Parameter]) -> Result<usize, String> {
+    let index = position_of(name, parameters)?;
+    if parameters[index].is_categorical() {
+        return Err(format!("`{name}` cannot be added up, because its values are not all numbers"));
+    }
+    Ok(index)
 }

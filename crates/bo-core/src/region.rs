@@ -14,17 +14,26 @@ mod variable;
 mod walk;
 
 use crate::axis::Axis;
-use crate::{Constraint, Error, Parameter, Points, Result, Rng, Seed, last_digit, squared_distance};
+use crate::{Constraint, Error, Parameter, Points, Result, Rng, Seed, squared_distance};
 use rand::RngExt;
 use search::Ending;
+use std::sync::OnceLock;
 use system::System;
 use walk::Walk;
 
 /// The feasible values of a group of parameters. Its methods read and write only their coordinates.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug)]
 pub(crate) struct Region {
     system: System,
-    /// At least one feasible point, in the unit cube and in the order of the system's variables.
+    /// A feasible point, in the user's units and in the order of the system's variables.
+    start: Vec<f64>,
+    /// It is made when it is first needed, since most snaps do without.
+    survey: OnceLock<Survey>,
+}
+
+#[derive(Debug)]
+struct Survey {
+    /// At least one feasible point, in the unit cube.
     known: Points,
     sampler: Sampler,
 }
@@ -48,7 +57,7 @@ impl Region {
         let region = |group: &Vec<check::Checked>| {
             let system = System::new(parameters, axes, group);
             let ending = match system.any_point() {
-                Ok(point) => return Ok(Self::new(system, &point)),
+                Ok(point) => return Ok(Self { system, start: point, survey: OnceLock::new() }),
                 Err(ending) => ending,
             };
             let is_impossible = |count: &usize| {
@@ -68,19 +77,21 @@ impl Region {
         check::groups(parameters, axes, constraints)?.iter().map(region).collect()
     }
 
-    fn new(system: System, point: &[f64]) -> Self {
-        let mut known = Points::new(point.len());
-        known.push(&system.encode(point));
-        let mut region = Self { system, known, sampler: Sampler::Rejection };
-        let mut rng = Seed::new(0).derive("region").rng();
-        if let Some(all) = region.enumerate(Self::LISTED) {
-            (region.known, region.sampler) = (all, Sampler::List);
-        } else if (0..200).filter_map(|_| region.draw_from_box(&mut rng)).take(20).count() < 20 {
-            region.sampler = Sampler::Walk(Walk::new(&region.system, point, &mut rng));
-            let found: Vec<_> = (0..32).filter_map(|_| region.draw(&mut rng)).collect();
-            region.known.extend(found);
-        }
-        region
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| {
+            if let Some(known) = self.list(Self::LISTED) {
+                return Survey { known, sampler: Sampler::List };
+            }
+            let mut rng = Seed::new(0).derive("region").rng();
+            let mut known = Points::new(self.start.len());
+            known.push(&self.system.encode(&self.start));
+            if (0..200).filter_map(|_| self.draw_from_box(&mut rng)).take(20).count() == 20 {
+                return Survey { known, sampler: Sampler::Rejection };
+            }
+            let sampler = Sampler::Walk(Walk::new(&self.system, &self.start, &mut rng));
+            known.extend((0..32).filter_map(|_| self.draw(&sampler, &mut rng)));
+            Survey { known, sampler }
+        })
     }
 
     /// The positions of its parameters in the space, in the order of [`Region::enumerate`]'s coordinates.
@@ -100,27 +111,6 @@ impl Region {
         self.system.holds(&self.system.decode(&self.gather(unit)))
     }
 
-    /// Whether a point in the user's units may have met the constraints before it was rounded, as 33.33 three times.
-    pub fn admits(&self, point: &[f64]) -> bool {
-        let own = self.gather(point);
-        self.system.rows.iter().all(|row| {
-            let terms = self.system.terms(row);
-            let parts = || terms.iter().map(|term| term.coefficient * own[term.variable]);
-            let sum: f64 = parts().sum();
-            let size: f64 = parts().map(f64::abs).sum();
-            let is_within = |slack: f64| (row.low - slack..=row.high + slack).contains(&sum);
-            if is_within(1e-6 * size) {
-                return true;
-            }
-            // A column shows all its numbers to one precision, so 50 beside 16.67 stands for 50.00.
-            let digit = terms.iter().map(|term| last_digit(own[term.variable])).fold(1.0, f64::min);
-            let rounding: f64 = terms.iter().map(|term| 0.5 * digit * term.coefficient.abs()).sum();
-            // An equality often has no short decimals, as with thirds. A limit can be kept with room to spare.
-            let most = if row.low == row.high { 0.015 } else { 2e-4 };
-            is_within(rounding.min(most * size))
-        })
-    }
-
     /// Makes a feasible point, in the user's units, meet its constraints to the last digit.
     pub fn polish(&self, point: &mut [f64]) {
         let own = self.gather(point);
@@ -138,7 +128,7 @@ impl Region {
         let mut relaxed = goal.clone();
         let near = self.system.project(&goal, 0, &mut relaxed).then(|| self.settle(&relaxed)).flatten();
         let distance = |known: &&[f64]| squared_distance(known, &own);
-        let nearest_known = || self.known.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let nearest_known = || self.survey().known.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         self.scatter(near.as_deref().or_else(nearest_known).unwrap_or(&own), unit);
     }
 
@@ -150,17 +140,18 @@ impl Region {
     }
 
     pub fn sample(&self, rng: &mut Rng, unit: &mut [f64]) {
-        match self.draw(rng) {
+        let Survey { known, sampler } = self.survey();
+        match self.draw(sampler, rng) {
             Some(own) => self.scatter(&own, unit),
-            None => self.scatter(&self.known[rng.random_range(0..self.known.len())], unit),
+            None => self.scatter(&known[rng.random_range(0..known.len())], unit),
         }
     }
 
-    fn draw(&self, rng: &mut Rng) -> Option<Vec<f64>> {
-        match &self.sampler {
+    fn draw(&self, sampler: &Sampler, rng: &mut Rng) -> Option<Vec<f64>> {
+        match sampler {
             Sampler::List => None,
             Sampler::Rejection => (0..1000).find_map(|_| self.draw_from_box(rng)),
-            Sampler::Walk(walk) => (0..3).find_map(|_| self.settle(&walk.sample(rng)[..self.known.dim()])),
+            Sampler::Walk(walk) => (0..3).find_map(|_| self.settle(&walk.sample(rng)[..self.start.len()])),
         }
     }
 
@@ -171,13 +162,20 @@ impl Region {
 
     /// Every feasible point, unless there are more than `limit` or they are too hard to find.
     pub fn enumerate(&self, limit: usize) -> Option<Points> {
-        if self.sampler == Sampler::List {
-            return (self.known.len() <= limit).then(|| self.known.clone());
-        }
-        if self.system.discrete < self.known.dim() {
+        if self.system.discrete < self.start.len() {
             return None;
         }
-        let start = self.system.decode(&self.known[0]);
+        match self.survey() {
+            Survey { known, sampler: Sampler::List } => (known.len() <= limit).then(|| known.clone()),
+            _ => self.list(limit),
+        }
+    }
+
+    fn list(&self, limit: usize) -> Option<Points> {
+        if self.system.discrete < self.start.len() {
+            return None;
+        }
+        let start = self.system.decode(&self.system.encode(&self.start));
         let work = limit.saturating_add(1000).saturating_mul(200 + start.len());
         // Counting first saves the memory of a list that would be thrown away.
         let mut count = 0;

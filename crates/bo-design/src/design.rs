@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// A way to choose points before there is a model.
 ///
 /// Distances are Euclidean in the unit cube, except that a choice adds 1 to the squared distance where its
-/// labels differ. On a table or under constraints, designs choose among uniform feasible points.
+/// labels differ, and more where their descriptors do. Among candidates, or under conditions, constraints or rules,
+/// designs choose among uniform feasible points.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Design {

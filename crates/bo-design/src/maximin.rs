@@ -14,7 +14,8 @@ pub(crate) fn limit(dim: usize) -> usize {
 pub(crate) fn fill(selection: &mut Selection) -> Result<()> {
     let (space, count) = (selection.space, selection.missing());
     check_limit("points, with the existing ones", count + selection.existing.len(), limit(space.dim()))?;
-    if !space.is_product() || count < 2 {
+    let is_described = space.features().described().next().is_some();
+    if !space.is_product() || is_described || count < 2 {
         among::farthest_first(selection);
         return Ok(());
     }

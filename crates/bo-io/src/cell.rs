@@ -4,7 +4,7 @@ use crate::error::listed;
 use crate::names::Names;
 use crate::number::{Reading, format_decimal, means_failure};
 use crate::sheet::{Cell, Content, Value, encoding_hint};
-use bo_core::{Domain, Outcome, Parameter, last_digit};
+use bo_core::{Domain, Outcome, Parameter, Space, last_digit};
 
 /// A value as text: a choice's label, a stepped number at its step's precision, any other number in full.
 pub fn format_value(parameter: &Parameter, value: f64) -> String {
@@ -19,6 +19,14 @@ pub fn format_value(parameter: &Parameter, value: f64) -> String {
         }
         _ => format_decimal(value),
     }
+}
+
+/// Each value of a point as text, or `None` for a parameter that does not exist there.
+pub fn format_point(space: &Space, point: &[f64]) -> Vec<Option<String>> {
+    let settings = space.parameters().iter().zip(point).zip(space.active(point));
+    settings
+        .map(|((parameter, &value), is_active)| is_active.then(|| format_value(parameter, value)))
+        .collect()
 }
 
 /// Reads the cells of one parameter's column.
@@ -42,16 +50,27 @@ impl<'a> Column<'a> {
         let Domain::Choice(labels) = &self.parameter.domain else {
             return cell.reading().ok_or_else(|| cell.fault_or("is not a number"));
         };
-        // A spreadsheet respells labels that look like numbers.
-        let as_number = || {
-            let number: f64 = text.replace(',', ".").parse().ok()?;
-            let mut equal = (0..labels.len()).filter(|&i| labels[i].parse() == Ok(number));
-            equal.next().filter(|_| equal.next().is_none())
-        };
-        match self.labels.find(text).or_else(as_number) {
+        match self.label(cell) {
             Some(index) => Ok(Reading::Plain(index as f64)),
             None => Err(cell.fault_or(format!("is not one of {}{}", listed(labels), encoding_hint(text)))),
         }
+    }
+
+    /// The index of the label that a cell holds, if it does.
+    pub fn label(&self, cell: &Cell) -> Option<usize> {
+        let Domain::Choice(labels) = &self.parameter.domain else { return None };
+        // A spreadsheet respells labels that look like numbers.
+        let as_number = || {
+            let number: f64 = cell.text.replace(',', ".").parse().ok()?;
+            let mut equal = (0..labels.len()).filter(|&i| labels[i].parse() == Ok(number));
+            equal.next().filter(|_| equal.next().is_none())
+        };
+        self.labels.find(&cell.text).or_else(as_number)
+    }
+
+    /// Whether its cell may be empty.
+    pub fn is_conditional(&self) -> bool {
+        self.parameter.is_conditional()
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -97,9 +116,13 @@ pub(crate) fn result_reading(cell: &Cell) -> Result<Option<Reading>, String> {
     }
 }
 
-pub(crate) fn setting_value(parameter: &Parameter, value: f64) -> Value {
-    let text = format_value(parameter, value);
-    if parameter.is_categorical() { Value::Text(text) } else { Value::Number(text) }
+/// What goes into each of a row's cells of settings.
+pub(crate) fn setting_values(space: &Space, point: &[f64]) -> impl Iterator<Item = Value> {
+    format_point(space, point).into_iter().zip(space.parameters()).map(|(text, parameter)| match text {
+        None => Value::Empty,
+        Some(text) if parameter.is_categorical() => Value::Text(text),
+        Some(text) => Value::Number(text),
+    })
 }
 
 /// What goes into each of a row's result cells.

@@ -64,11 +64,11 @@ impl Error {
         self
     }
 
-    /// Names the file from which the faulty text came.
+    /// Names the file from which the faulty text came, unless one is named already.
     #[must_use]
     pub fn of(mut self, file: &Path) -> Self {
         if let Self::Content { path, .. } | Self::SeveralSheets { path, .. } = &mut self {
-            *path = Some(file.into());
+            path.get_or_insert_with(|| file.into());
         }
         self
     }

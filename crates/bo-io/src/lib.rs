@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod candidates;
 mod cell;
 mod command;
+mod descriptors;
 mod error;
 mod experiment;
 mod lookup_table;
@@ -12,7 +14,7 @@ mod settings_table;
 mod sheet;
 mod space_file;
 
-pub use cell::format_value;
+pub use cell::{format_point, format_value};
 pub use command::*;
 pub use error::{Error, Result};
 pub use experiment::Experiment;
@@ -29,8 +31,14 @@ pub use bo_core::{Goal, History, Objective, Outcome, Output, Outputs, Points, Se
 pub const MAX_PARAMETERS: usize = 200;
 /// The most constraints that a space file may have.
 pub const MAX_CONSTRAINTS: usize = 200;
+/// The most `[[forbid]]` sections that a space file may have.
+pub const MAX_FORBIDDEN: usize = 5000;
 /// The most rows that a result table may have.
 pub const MAX_ROWS: usize = 100_000;
+/// The most rows that a list of candidates may have.
+pub const MAX_CANDIDATES: usize = 2_000_000;
+/// The most numbers that a table of descriptors may have.
+pub const MAX_DESCRIPTORS: usize = 20_000_000;
 /// How many of its ranges a setting in a table may lie outside them.
 pub const MAX_DISTANCE: f64 = 1e12;
 /// The size of the largest file that is read.

@@ -3,7 +3,7 @@ mod layout;
 use crate::cell::result_reading;
 use crate::error::{listed, quoted};
 use crate::names::{Names, folded};
-use crate::number::{Evidence, Notation, Reading};
+use crate::number::{Evidence, Notation, Reading, means_absence};
 use crate::sheet::{Book, Cell, Content, Record, View, matching_columns, single_columns};
 use crate::{Error, Result};
 use bo_core::Parameter;
@@ -78,6 +78,29 @@ impl<'a> LookupTable<'a> {
             numbers.filter_map(|(cell, _)| cell.reading()).for_each(|x| evidence.add(x, |_| false));
         }
         Ok(Self { headings, rows, is_numeric, notation: evidence.notation(view.separator()), view })
+    }
+
+    /// Takes the first row for the header, if no other was found. A header may hold numbers.
+    pub(crate) fn with_header(mut self) -> Self {
+        if self.headings.is_empty() && !self.rows.is_empty() {
+            self.headings.push(self.rows.remove(0));
+        }
+        self
+    }
+
+    pub(crate) fn line(&self, row: usize) -> usize {
+        self.rows[row].line
+    }
+
+    /// Every column of numbers from the `first` on. An unknown number is NaN.
+    pub(crate) fn measures(&self, first: usize) -> Result<Vec<Vec<f64>>> {
+        let measure = |cell: &Cell| match cell.reading() {
+            Some(reading) => self.notation.value(reading),
+            None if Kind::of(&cell.text) == Kind::Missing || means_absence(&cell.text) => Ok(f64::NAN),
+            None => Err(cell.fault_or("is not a number, unlike the rest of the column")),
+        };
+        let numeric = (first..self.width()).filter(|&column| self.is_numeric[column]);
+        numeric.map(|column| self.cells(column, measure)).collect()
     }
 
     /// The number of columns.
@@ -195,9 +218,9 @@ impl<'a> LookupTable<'a> {
     }
 
     fn cells(&self, column: usize, mut read: impl FnMut(&Cell) -> Result<f64, String>) -> Result<Vec<f64>> {
-        let name = self.name(column);
         let value = |row: &Record| {
-            read(row.cell(column)).map_err(|reason| Error::cell(row.line, &name, row.text(column), &reason))
+            read(row.cell(column))
+                .map_err(|reason| Error::cell(row.line, &self.name(column), row.text(column), &reason))
         };
         self.rows.iter().map(value).collect::<Result<_>>().map_err(|error| self.view.place(error))
     }

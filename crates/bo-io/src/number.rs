@@ -31,6 +31,11 @@ pub(crate) fn means_failure(text: &str) -> bool {
         || word.strip_prefix("err:").is_some_and(|code| code.parse::<u16>().is_ok())
 }
 
+/// Whether text stands for an empty cell, as R, pandas and people write one.
+pub(crate) fn means_absence(text: &str) -> bool {
+    ["-", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null"].contains(&text.to_lowercase().as_str())
+}
+
 /// The sign between a number's whole part and its fraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {

@@ -4,12 +4,15 @@ mod parse;
 
 pub(crate) use parse::Parsed;
 
-use crate::cell::{outcome_values, setting_value};
+use crate::candidates::Candidates;
+use crate::cell::{outcome_values, setting_values};
 use crate::error::quoted;
-use crate::sheet::{BYTE_ORDER_MARK, Changes, Sheet, blank_workbook};
-use crate::{Error, Experiment, Result, read_file};
-use bo_core::{Domain, History, Outcome, Parameter, Points};
+use crate::names::Names;
+use crate::sheet::{BYTE_ORDER_MARK, Changes, Sheet, Value, blank_workbook};
+use crate::{Error, Experiment, MAX_ROWS, Result, read_file};
+use bo_core::{Domain, History, Outcome, Parameter, Points, Space};
 use std::path::Path;
+use std::sync::Arc;
 
 /// A user's table of trials, with the delimited text or the `.xlsx` workbook that it was read from.
 ///
@@ -17,15 +20,18 @@ use std::path::Path;
 /// ends and order of columns.
 #[derive(Debug, Clone)]
 pub struct ResultTable {
-    parameters: Vec<Parameter>,
+    space: Space,
+    candidates: Option<Arc<Candidates>>,
+    /// The column for each of the candidates' other ones, if it has one.
+    copies: Vec<Option<usize>>,
     parsed: Parsed,
 }
 
 impl ResultTable {
     /// A comma-separated table that holds only its header.
     pub fn new(experiment: &Experiment) -> Self {
-        let has_accents = accented_label(experiment.space.parameters()).is_some();
-        let text = Sheet::blank_text(&experiment.headings(), has_accents);
+        let has_accents = accented_text(&experiment.space, experiment.candidates.as_deref()).is_some();
+        let text = Sheet::blank_text(&new_headings(experiment), has_accents);
         Self::from_bytes(text, None, experiment).expect("a header of different names can be read")
     }
 
@@ -35,8 +41,11 @@ impl ResultTable {
         let parameters = experiment.space.parameters();
         let bytes = match extension.to_str() {
             Some("xlsx") => {
-                let is_text = |column| parameters.get(column).is_some_and(Parameter::is_categorical);
-                blank_workbook(sheet_name(sheet)?, &experiment.headings(), is_text)
+                let headings = new_headings(experiment);
+                let first = headings.len() - experiment.columns().count();
+                let parameter = |column: usize| parameters.get(column.checked_sub(first)?);
+                let is_text = |column| parameter(column).is_some_and(Parameter::is_categorical);
+                blank_workbook(sheet_name(sheet)?, &headings, is_text)
             }
             Some("xls" | "xlsm" | "xlsb" | "ods") => {
                 return Err(Error::file("a new data file is text, or a workbook that ends in .xlsx"));
@@ -74,8 +83,12 @@ impl ResultTable {
     }
 
     fn from_bytes(bytes: Vec<u8>, sheet: Option<&str>, experiment: &Experiment) -> Result<Self> {
-        let parsed = Parsed::new(bytes, sheet, &experiment.space, &experiment.headings())?;
-        Ok(Self { parameters: experiment.space.parameters().to_vec(), parsed })
+        let parsed = Parsed::new(bytes, sheet, &experiment.space, &experiment.headings(), MAX_ROWS)?;
+        let candidates = experiment.candidates.clone();
+        let present = Names::new(&parsed.header);
+        let copy = |heading: &String| present.find(heading).filter(|column| !parsed.columns.contains(column));
+        let copies = candidates.iter().flat_map(|candidates| &candidates.headings).map(copy).collect();
+        Ok(Self { space: experiment.space.clone(), candidates, copies, parsed })
     }
 
     /// The trials, in the order of their rows and in the user's units.
@@ -109,16 +122,23 @@ impl ResultTable {
     }
 
     /// The table's header and a row for each point, as text that is ready to be pasted below its other rows.
+    ///
+    /// Those of the candidates' columns that the table lacks come last.
     pub fn format_rows(&self, points: &Points) -> Vec<u8> {
-        let mut sheet = self.parsed.sheet.clone();
+        let mut table = self.clone();
+        table.add_copies();
         let mut lines = vec![self.parsed.header_line];
-        lines.extend(points.iter().map(|point| sheet.append(self.cells(point))));
-        sheet.printed(lines)
+        for point in points {
+            let cells = table.cells(point);
+            lines.push(table.parsed.sheet.append(cells));
+        }
+        table.parsed.sheet.printed(lines)
     }
 
     /// Fails if a new row could put UTF-8 beside text in another encoding, or has no place in a workbook.
     pub fn check_new_rows(&self) -> Result<()> {
-        match accented_label(&self.parameters).filter(|_| self.parsed.sheet.is_foreign_text()) {
+        let is_foreign = self.parsed.sheet.is_foreign_text();
+        match is_foreign.then(|| accented_text(&self.space, self.candidates.as_deref())).flatten() {
             None => self.parsed.sheet.check_room(),
             Some(label) => Err(Error::file(format!(
                 "it is not UTF-8 text, so {} cannot be added to it: save it as \"CSV UTF-8\"",
@@ -133,8 +153,11 @@ impl ResultTable {
         self.parsed.waiting_formula.map_or(Ok(()), |line| Err(Error::line(line, reason)))
     }
 
-    /// Adds a row at the end.
+    /// Adds a row at the end. Delimited text first gains the candidates' columns that it lacks.
     pub fn push(&mut self, point: &[f64], outcome: Outcome) {
+        if self.parsed.sheet.worksheet().is_none() {
+            self.add_copies();
+        }
         let line = self.parsed.sheet.append(self.cells(point));
         self.parsed.lines.push(line);
         self.parsed.history.push(point.to_vec(), Outcome::Pending);
@@ -149,16 +172,32 @@ impl ResultTable {
     /// If there is no such trial.
     pub fn set_outcome(&mut self, trial: usize, outcome: Outcome) {
         let Parsed { sheet, columns, lines, history, .. } = &mut self.parsed;
-        for (&column, value) in columns[self.parameters.len()..].iter().zip(outcome_values(&outcome)) {
+        for (&column, value) in columns[self.space.dim()..].iter().zip(outcome_values(&outcome)) {
             sheet.set(lines[trial], column, value);
         }
         history.trials[trial].outcome = outcome;
     }
 
     fn cells(&self, point: &[f64]) -> Changes {
-        let values = self.parameters.iter().zip(point).map(|(parameter, &x)| setting_value(parameter, x));
-        self.parsed.columns.iter().copied().zip(values).collect()
+        let settings = self.parsed.columns.iter().copied().zip(setting_values(&self.space, point));
+        let details = self.candidates.iter().flat_map(|candidates| candidates.cells_of(point));
+        let details =
+            self.copies.iter().zip(details).filter_map(|(&column, cell)| Some((column?, cell.clone())));
+        settings.chain(details).filter(|(_, value)| *value != Value::Empty).collect()
     }
+
+    fn add_copies(&mut self) {
+        let headings = self.candidates.iter().flat_map(|candidates| &candidates.headings);
+        for (column, heading) in self.copies.iter_mut().zip(headings) {
+            column.get_or_insert_with(|| self.parsed.sheet.add_column(self.parsed.header_line, heading));
+        }
+    }
+}
+
+/// The header of a new table: the candidates' other columns, the settings, and the results.
+fn new_headings(experiment: &Experiment) -> Vec<&str> {
+    let others = experiment.candidates.iter().flat_map(|candidates| &candidates.headings);
+    others.map(String::as_str).chain(experiment.headings()).collect()
 }
 
 fn is_blank(bytes: &[u8]) -> bool {
@@ -176,10 +215,11 @@ fn sheet_name(wish: Option<&str>) -> Result<&str> {
     }
 }
 
-/// The first label that goes beyond ASCII.
-fn accented_label(parameters: &[Parameter]) -> Option<&String> {
-    parameters.iter().find_map(|parameter| match &parameter.domain {
-        Domain::Choice(labels) => labels.iter().find(|label| !label.is_ascii()),
-        _ => None,
-    })
+/// The first text that a new row could hold, and that goes beyond ASCII.
+fn accented_text<'a>(space: &'a Space, candidates: Option<&'a Candidates>) -> Option<&'a String> {
+    let labels = space.parameters().iter().flat_map(|parameter| match &parameter.domain {
+        Domain::Choice(labels) => &labels[..],
+        _ => &[],
+    });
+    labels.chain(candidates.into_iter().flat_map(Candidates::texts)).find(|text| !text.is_ascii())
 }

@@ -2,7 +2,7 @@ use crate::names::folded;
 use crate::number::format_decimal;
 use crate::result_table::Parsed;
 use crate::sheet::Value;
-use crate::{Experiment, Result, read_file};
+use crate::{Experiment, MAX_ROWS, Result, read_file};
 use bo_core::Points;
 use std::path::Path;
 
@@ -22,7 +22,8 @@ impl SettingsTable {
     /// Reads a workbook or delimited UTF-8 text.
     pub fn parse(bytes: impl Into<Vec<u8>>, sheet: Option<&str>, experiment: &Experiment) -> Result<Self> {
         let space = &experiment.space;
-        let parsed = Parsed::new(bytes.into(), sheet, space, &experiment.headings()[..space.dim()])?;
+        let parsed =
+            Parsed::new(bytes.into(), sheet, space, &experiment.headings()[..space.dim()], MAX_ROWS)?;
         let mut points = Points::new(space.dim());
         points.extend(parsed.history.points());
         Ok(Self { parsed, points })

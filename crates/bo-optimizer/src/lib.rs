@@ -8,9 +8,11 @@ mod minimize;
 mod model;
 mod optimizer;
 mod order;
+mod plate;
 mod protocol;
 mod scale;
 mod schedule;
+mod shortlist;
 mod step;
 mod strategy;
 mod surrogate;
@@ -22,6 +24,7 @@ pub use maximizer::{Candidates, Evolution, Exhaustive, Maximizer, MultiStart, Se
 pub use minimize::{Minimum, minimize};
 pub use model::{Belief, Effect, Model, OutputModel};
 pub use optimizer::{Asked, Optimizer, TrialId};
+pub use plate::Plate;
 pub use protocol::Protocol;
 pub use schedule::{Length, Schedule};
 pub use step::ModelStep;
@@ -29,7 +32,8 @@ pub use strategy::{Context, Strategy};
 pub use surrogate::{Forest, GpSurrogate, Posterior, Surrogate};
 
 pub use bo_core::{
-    Aim, Constraint, Goal, History, Outcome, Output, Outputs, Parameter, Points, Seed, Space, Trial,
+    Aim, Clause, Constraint, Domain, Goal, History, Outcome, Output, Outputs, Parameter, Points, Rule, Seed,
+    Space, Trial,
 };
 pub use bo_design::Design;
 pub use bo_gp::{Prediction, acquisition};

@@ -113,8 +113,13 @@ impl Optimizer {
     ///
     /// Its point is new, except that the default strategy may ask for one replicate in a run.
     pub fn ask_trial(&mut self) -> Result<Asked> {
+        self.ask_within(None)
+    }
+
+    /// The same in a `part` of the space, or else in all of it.
+    pub(crate) fn ask_within(&mut self, part: Option<&Space>) -> Result<Asked> {
         let context = Context {
-            space: &self.space,
+            space: part.unwrap_or(&self.space),
             history: &self.losses,
             outputs: &self.outputs.for_losses(),
             taken: &self.taken,
@@ -133,9 +138,18 @@ impl Optimizer {
 
     /// `count` trials to make side by side, or as many as the space has left. After an error none is pending.
     pub fn ask_trials(&mut self, count: usize) -> Result<Vec<Asked>> {
-        let mut trials = Vec::new();
-        for _ in 0..count {
-            match self.ask_trial() {
+        self.complete_batch(Vec::new(), count, None)
+    }
+
+    /// Adds trials from a `part` of the space until there are `count`.
+    pub(crate) fn complete_batch(
+        &mut self,
+        mut trials: Vec<Asked>,
+        count: usize,
+        part: Option<&Space>,
+    ) -> Result<Vec<Asked>> {
+        while trials.len() < count {
+            match self.ask_within(part) {
                 Ok(trial) => trials.push(trial),
                 Err(Error::Exhausted) => break,
                 Err(error) => {
@@ -153,7 +167,8 @@ impl Optimizer {
     /// rounded since it was asked for, use [`tell_trial`](Self::tell_trial).
     pub fn tell(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
         let outcome = outcome.into();
-        match self.pending.iter().find(|&&(_, place)| self.history.trials[place].point == point) {
+        let point = &self.canonical(point);
+        match self.pending.iter().find(|&&(_, place)| self.history.trials[place].point == *point) {
             Some(&(id, _)) if outcome != Outcome::Pending => self.tell_trial(id, outcome),
             _ => self.add(point, outcome),
         }
@@ -187,14 +202,14 @@ impl Optimizer {
     /// Adds a trial, even if one at the same point is pending. Use it to load a stored history.
     pub fn add(&mut self, point: &[f64], outcome: impl Into<Outcome>) -> Result<()> {
         let outcome = self.checked(outcome.into())?;
-        let unit = self.space.encode(point)?;
+        let unit = self.space.identify(point)?;
         if outcome == Outcome::Pending {
             self.pending.push((self.next_id, self.history.len()));
         }
         self.next_id.0 += 1;
         self.taken.insert(&unit);
         self.losses.push(unit, self.outputs.losses(&outcome));
-        self.history.push(point.to_vec(), outcome);
+        self.history.push(self.canonical(point), outcome);
         Ok(())
     }
 
@@ -230,6 +245,17 @@ impl Optimizer {
     /// A model of the results so far, for analysis.
     pub fn model(&self) -> Result<Model> {
         Model::fit(&self.space, &self.outputs, &self.history, &self.losses, self.seed)
+    }
+
+    /// Whether no trial is at this point of the unit cube.
+    pub(crate) fn is_untried(&self, unit: &[f64]) -> bool {
+        !self.taken.contains(unit)
+    }
+
+    fn canonical(&self, point: &[f64]) -> Vec<f64> {
+        let mut point = point.to_vec();
+        self.space.canonicalize(&mut point);
+        point
     }
 
     fn position_among_pending(&self, id: TrialId) -> Result<usize> {

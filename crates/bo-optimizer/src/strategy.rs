@@ -29,6 +29,20 @@ impl Context<'_> {
         self.space.sample_new(self.taken, &mut self.step_seed("random").rng()).ok_or(Error::Exhausted)
     }
 
+    /// Whether the trial at this place lies where a suggestion could. Others inform a model, but are not the ones to beat.
+    pub(crate) fn is_feasible(&self, place: usize) -> bool {
+        self.could_suggest(&self.history.trials[place].point)
+    }
+
+    /// The same for any point, which may lie between steps.
+    pub(crate) fn could_suggest(&self, point: &[f64]) -> bool {
+        let space = self.space;
+        match space.candidates() {
+            Some(_) => space.contains(point),
+            None => point.iter().all(|x| (0.0..=1.0).contains(x)) && space.admits(&space.decode(point)),
+        }
+    }
+
     /// The trials that a model should see.
     pub(crate) fn relevant_trials(&self) -> impl DoubleEndedIterator<Item = &Trial> {
         self.relevant_places().map(|place| &self.history.trials[place])

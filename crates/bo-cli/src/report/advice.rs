@@ -111,8 +111,10 @@ impl Analysis {
             return Some("The model predicts no better settings than those.".into());
         }
         let name = &self.outputs()[index].name;
+        let details = self.experiment.details(&findings.optimum);
+        let which = details.first().map_or(String::new(), |(heading, text)| format!(" ({heading} {text})"));
         let mut text =
-            format!("Run the predicted best to confirm it: its {name} is put at {}.", spelt(belief));
+            format!("Run the predicted best{which} to confirm it: its {name} is put at {}.", spelt(belief));
         if let Some(sure) = findings.at_optimum.chance_of_limits() {
             text += &format!(" Its chance of meeting the limits is {}.", chance(sure.min(0.99)));
         }

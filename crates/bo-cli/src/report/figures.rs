@@ -102,11 +102,10 @@ impl Analysis {
         let drawn =
             Window::of(curves.flat_map(|(_, belief)| [belief.low, belief.high].map(|end| limits.clamp(end))));
         let panel = |j: usize| {
-            let curve = &found.effects[j].curve;
-            let beliefs = curve.iter().map(|(_, belief)| belief);
-            let along = Along::new(&self.experiment.space.parameters()[j], curve);
+            let along = self.along(findings, found, j);
+            let beliefs = along.shown.iter().map(|&i| &found.effects[j].curve[i].1);
             let series = with_intervals(along.series(beliefs.clone().map(|belief| belief.mean)), beliefs);
-            let mut plot = along.plot(series, findings.optimum[j]).y_label(&output.name);
+            let mut plot = along.plot(series).y_label(&output.name);
             let failed = self.failed_places(&along, j);
             if !failed.is_empty() {
                 let heights = vec![drawn.widened(0.05).worst(self.goal(found.index)); failed.len()];
@@ -118,9 +117,35 @@ impl Analysis {
         Figure::grid(3, by_importance(found).into_iter().map(panel)).share_y()
     }
 
+    fn along(&self, findings: &Findings, found: &OutputFindings, j: usize) -> Along<'_> {
+        /// Of a choice with more values, only so many of the best are drawn.
+        const MOST_LABELS: usize = 16;
+        let space = &self.experiment.space;
+        let parameter = &space.parameters()[j];
+        let curve = &found.effects[j].curve;
+        let mut shown: Vec<usize> = (0..curve.len()).collect();
+        let mut label = parameter.name.clone();
+        if parameter.is_categorical() && curve.len() > MOST_LABELS {
+            let loss = |i: usize| self.goal(found.index).loss(curve[i].1.mean);
+            shown.sort_by(|&a, &b| loss(a).total_cmp(&loss(b)));
+            shown.truncate(MOST_LABELS);
+            label += &format!(" (best {MOST_LABELS} of {})", curve.len());
+        }
+        let is_listed = !matches!(parameter.domain, Domain::Range { .. });
+        Along {
+            parameter,
+            label,
+            values: shown.iter().map(|&i| curve[i].0).collect(),
+            shown,
+            centre: space.active(&findings.optimum)[j].then_some(findings.optimum[j]),
+            has_categories: parameter.is_categorical() || (is_listed && curve.len() <= 12),
+        }
+    }
+
     fn failed_places(&self, along: &Along, j: usize) -> Vec<f64> {
         let failed = self.history.trials.iter().filter(|trial| trial.outcome == Outcome::Failed);
-        let mut places: Vec<f64> = failed.filter_map(|trial| along.place(trial.point[j])).collect();
+        let mut places: Vec<f64> =
+            self.values_among(failed, j).filter_map(|value| along.place(value)).collect();
         places.sort_by(f64::total_cmp);
         places.dedup();
         places
@@ -128,9 +153,9 @@ impl Analysis {
 
     pub(super) fn chances_figure(&self, findings: &Findings, found: &OutputFindings) -> Figure {
         let panel = |j: usize| {
-            let along = Along::new(&self.experiment.space.parameters()[j], &found.effects[j].curve);
-            let series = along.series(found.chances[j].iter().map(|chance| 100.0 * chance));
-            along.plot(series, findings.optimum[j]).y_label("chance (%)").y_range(-5.0, 105.0)
+            let along = self.along(findings, found, j);
+            let series = along.series(along.shown.iter().map(|&i| 100.0 * found.chances[j][i]));
+            along.plot(series).y_label("chance (%)").y_range(-5.0, 105.0)
         };
         Figure::grid(3, by_importance(found).into_iter().map(panel)).share_y()
     }
@@ -159,20 +184,16 @@ impl Analysis {
 /// An axis along one parameter: a line of numbers or, for a short list, a row of categories.
 struct Along<'a> {
     parameter: &'a Parameter,
+    label: String,
+    /// The places on its effect's curve that are drawn, and its value at each.
+    shown: Vec<usize>,
     values: Vec<f64>,
+    /// Its value at the predicted best, if it exists there.
+    centre: Option<f64>,
     has_categories: bool,
 }
 
-impl<'a> Along<'a> {
-    fn new(parameter: &'a Parameter, curve: &[(f64, Belief)]) -> Self {
-        let is_listed = !matches!(parameter.domain, Domain::Range { .. });
-        Self {
-            parameter,
-            values: curve.iter().map(|(value, _)| *value).collect(),
-            has_categories: parameter.is_categorical() || (is_listed && curve.len() <= 12),
-        }
-    }
-
+impl Along<'_> {
     fn place(&self, value: f64) -> Option<f64> {
         match self.has_categories {
             true => self.values.iter().position(|&listed| listed == value).map(|place| place as f64),
@@ -187,14 +208,15 @@ impl<'a> Along<'a> {
         }
     }
 
-    fn plot(&self, series: Series, centre: f64) -> Plot {
-        let plot = Plot::new().x_label(&self.parameter.name).series(series);
+    fn plot(&self, series: Series) -> Plot {
+        let plot = Plot::new().x_label(&self.label).series(series);
+        let marked = |plot: Plot| self.centre.into_iter().fold(plot, |plot, centre| plot.vline(centre, ""));
         match self.parameter.domain {
             _ if self.has_categories => {
                 plot.x_categories(self.values.iter().map(|&value| bo_io::format_value(self.parameter, value)))
             }
-            Domain::Range { log: true, .. } => plot.vline(centre, "").log_x(),
-            _ => plot.vline(centre, ""),
+            Domain::Range { log: true, .. } => marked(plot).log_x(),
+            _ => marked(plot),
         }
     }
 }

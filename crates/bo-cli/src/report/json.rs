@@ -15,7 +15,8 @@ impl Analysis {
         let all = json!({
             "recommended": self.best().map(|row| self.row(row)),
             "predicted_best": self.findings.as_ref().filter(|findings| findings.has_optimum).map(|findings| json!({
-                "settings": self.by_parameter(|j, p| setting(p, findings.optimum[j])),
+                "settings": self.settings_at(&findings.optimum),
+                "candidate": self.details_at(&findings.optimum),
                 "outcomes": self.by_output(|i| estimate(&findings.at_optimum, i)),
                 "chance_of_limits": findings.at_optimum.chance_of_limits(),
                 "chance_of_success": findings.chance_of_success,
@@ -42,11 +43,23 @@ impl Analysis {
         };
         json!({
             "line": row.line,
-            "settings": self.by_parameter(|j, p| setting(p, row.point[j])),
+            "settings": self.settings_at(&row.point),
+            "candidate": self.details_at(&row.point),
             "outcomes": self.by_output(outcome),
             "chance_of_limits": row.estimates.chance_of_limits(),
             "is_inside": row.is_inside,
         })
+    }
+
+    /// A parameter that does not exist is null.
+    fn settings_at(&self, point: &[f64]) -> Value {
+        let is_active = self.experiment.space.active(point);
+        self.by_parameter(|j, p| if is_active[j] { setting(p, point[j]) } else { Value::Null })
+    }
+
+    fn details_at(&self, point: &[f64]) -> Value {
+        let details = self.experiment.details(point);
+        if details.is_empty() { Value::Null } else { details.into_iter().collect() }
     }
 
     fn model(&self, found: &OutputFindings) -> Value {

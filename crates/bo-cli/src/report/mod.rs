@@ -15,7 +15,7 @@ mod words;
 pub use validation::Validation;
 
 use crate::{Belief, Campaign, Effect, Experiment, Result};
-use bo_core::{History, Outcome, Output, Points};
+use bo_core::{History, Outcome, Output, PointSet, Points, Trial};
 use bo_io::ResultTable;
 use bo_optimizer::{Model, OutputModel};
 
@@ -166,10 +166,23 @@ impl Analysis {
         let untried = |(j, parameter): (usize, &bo_core::Parameter)| {
             let is_range = matches!(parameter.domain, bo_core::Domain::Range { .. });
             let mut values = space.values(j, if is_range { FEW } else { u64::MAX }).unwrap_or_default();
-            values.retain(|&value| self.history.points().all(|point| point[j] != value));
+            let tried: PointSet = self.values_among(&self.history.trials, j).map(|value| [value]).collect();
+            values.retain(|&value| !tried.contains(&[value]));
             values
         };
         space.parameters().iter().enumerate().map(untried).collect()
+    }
+
+    /// The values of parameter `j` in those of the `trials` in which it exists.
+    fn values_among<'a>(
+        &self,
+        trials: impl IntoIterator<Item = &'a Trial>,
+        j: usize,
+    ) -> impl Iterator<Item = f64> {
+        let space = &self.experiment.space;
+        let exists =
+            move |trial: &&Trial| !space.parameters()[j].is_conditional() || space.active(&trial.point)[j];
+        trials.into_iter().filter(exists).map(move |trial| trial.point[j])
     }
 
     fn outputs(&self) -> &[Output] {

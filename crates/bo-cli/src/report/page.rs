@@ -55,8 +55,9 @@ impl Analysis {
         let output = &self.outputs()[found.index];
         let name = &output.name;
         let of_output = if self.outputs().len() > 1 { format!(": {name}") } else { String::new() };
-        let giving_way = match self.experiment.space.constraints() {
-            [] => "",
+        let space = &self.experiment.space;
+        let giving_way = match (space.constraints(), space.rules()) {
+            ([], []) => "",
             _ => " Parameters that share a constraint with it give way as little as they must.",
         };
         let failures = match self.counts() {
@@ -68,8 +69,12 @@ impl Analysis {
             Some(row) => format!("the settings of line {}", row.line),
             None => "the predicted best".into(),
         };
+        let absent = match space.active(&findings.optimum).contains(&false) {
+            true => " One that does not exist there is shown at the best row that has it.",
+            false => "",
+        };
         let varying = format!(
-            "as one parameter varies and the others stay at {centre} (the vertical line).{giving_way}"
+            "as one parameter varies and the others stay at {centre} (the vertical line).{giving_way}{absent}"
         );
         let mut page = page
             .heading(format!("Importance{of_output}"))

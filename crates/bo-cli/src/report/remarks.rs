@@ -12,6 +12,7 @@ impl Analysis {
         let [results, failed, pending] = self.counts();
         let mut lines = vec![format!("Rows: {results} with a result, {failed} failed, {pending} under way.")];
         lines.extend(self.failed_limits());
+        lines.extend(self.passed_over());
         let parameters = self.experiment.space.parameters();
         for (parameter, values) in
             parameters.iter().zip(self.untried()).filter(|(_, values)| !values.is_empty())
@@ -31,6 +32,23 @@ impl Analysis {
         }
         lines.extend(self.limiting_bounds(findings));
         lines
+    }
+
+    /// The best row of all, if it is none to use only for a value that is unavailable or not the fixed one.
+    fn passed_over(&self) -> Option<String> {
+        let space = &self.experiment.space;
+        let place = self
+            .experiment
+            .outputs
+            .best(&self.history)
+            .filter(|_| self.best().is_some_and(|row| row.is_inside))?;
+        let point = &self.history.trials[place].point;
+        (!space.admits(point) && space.relaxed().admits(point)).then(|| {
+            format!(
+                "Line {} measured better, but with a value that is unavailable or not the fixed one.",
+                self.lines[place]
+            )
+        })
     }
 
     fn failed_limits(&self) -> Option<String> {
@@ -55,8 +73,8 @@ impl Analysis {
             let Domain::Choice(labels) = &parameter.domain else { continue };
             let mut failures = vec![0; labels.len()];
             let failed = self.history.trials.iter().filter(|trial| trial.outcome == Outcome::Failed);
-            failed.for_each(|trial| failures[trial.point[j] as usize] += 1);
-            self.history.measured().for_each(|trial| failures[trial.point[j] as usize] = 0);
+            self.values_among(failed, j).for_each(|label| failures[label as usize] += 1);
+            self.values_among(self.history.measured(), j).for_each(|label| failures[label as usize] = 0);
             for (label, count) in labels.iter().zip(failures).filter(|(_, count)| *count > 1) {
                 lines.push(format!("All {count} runs with {} = {label} failed.", parameter.name));
             }
@@ -97,7 +115,9 @@ impl Analysis {
         let (index, aim) = self.experiment.outputs.first_objective();
         let found = findings.outputs.iter().find(|found| found.index == index)?;
         let is_limiting = |&j: &usize| {
-            found.effects[j].importance >= 0.05 && is_at_bound(&parameters[j], findings.optimum[j])
+            found.effects[j].importance >= 0.05
+                && !self.experiment.space.is_pinned(j)
+                && is_at_bound(&parameters[j], findings.optimum[j])
         };
         let names = listed((0..parameters.len()).filter(is_limiting).map(|j| parameters[j].name.clone()));
         let may_gain = findings.has_optimum && aim.goal().is_some() && !names.is_empty();

@@ -2,14 +2,8 @@
 
 use super::Row;
 use crate::{Experiment, Result};
-use bo_core::{Domain, Parameter, Points, Space};
+use bo_core::{Domain, Parameter, Points, Space, to_place};
 use bo_optimizer::Model;
-
-/// The nearest multiple of 10 to the power `place`, as it would be typed.
-pub(crate) fn to_place(value: f64, place: i32) -> f64 {
-    let count = (value / 10f64.powi(place)).round();
-    if count.abs() < 1e15 { format!("{count}e{place}").parse().unwrap_or(value) + 0.0 } else { value }
-}
 
 /// The power of ten of the last digit that tells about a hundred of a continuous parameter's values apart.
 fn last_place(parameter: &Parameter, value: f64) -> Option<i32> {
@@ -45,7 +39,7 @@ pub(super) fn optimum(
         Err(bo_optimizer::Error::NothingAcceptable) => return Ok(None),
         found => found?,
     };
-    if best.is_some_and(|best| best.point == exact) {
+    if space.candidates().is_some() || best.is_some_and(|best| best.point == exact) {
         return Ok(Some(exact));
     }
     let mut points = Points::new(space.dim());
@@ -70,14 +64,16 @@ pub(super) fn optimum(
 fn feasible(space: &Space, exact: &[f64], extra: i32) -> Option<Vec<f64>> {
     const MOVES: [f64; 7] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0];
     let parameters = space.parameters();
-    let rounded: Vec<f64> =
-        parameters.iter().zip(exact).map(|(p, &value)| setting(p, value, extra)).collect();
+    let rounded =
+        |j: usize| if space.is_pinned(j) { exact[j] } else { setting(&parameters[j], exact[j], extra) };
+    let rounded: Vec<f64> = (0..space.dim()).map(rounded).collect();
     let moved = |(digits, j): (f64, usize)| {
         let mut point = rounded.clone();
         if digits != 0.0 {
             let place = last_place(&parameters[j], exact[j])? - extra;
             point[j] = to_place(point[j] + digits * 10f64.powi(place), place);
         }
+        space.canonicalize(&mut point);
         let is_feasible =
             space.admits(&point) && space.encode(&point).is_ok_and(|unit| space.contains(&unit));
         is_feasible.then_some(point)

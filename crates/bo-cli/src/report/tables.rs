@@ -3,7 +3,7 @@
 use super::words::{LISTED, chance, limit, listed, percent, result, setting, spelt};
 use super::{Analysis, Row, rounding};
 use bo_core::Domain;
-use bo_io::format_value;
+use bo_io::{format_point, format_value};
 use bo_optimizer::Model;
 use bo_report::Table;
 
@@ -25,10 +25,8 @@ impl Analysis {
             self.best().zip(tried.clone()).map(|(best, cells)| column(&format!("line {}", best.line), cells)),
         );
         if let Some(findings) = self.findings.as_ref().filter(|findings| findings.has_optimum) {
-            let settings = parameters
-                .iter()
-                .zip(&findings.optimum)
-                .map(|(parameter, &value)| format_value(parameter, value));
+            let settings = format_point(&self.experiment.space, &findings.optimum);
+            let settings = settings.into_iter().map(Option::unwrap_or_default);
             let results = (0..self.outputs().len())
                 .map(|i| findings.at_optimum.belief(i).map(spelt).unwrap_or_default());
             let same = tried.filter(|_| self.best().is_some_and(|best| best.point == findings.optimum));
@@ -49,13 +47,19 @@ impl Analysis {
 
     /// A row's settings, and the best estimate of each result.
     fn cells_of(&self, row: &Row) -> Vec<String> {
-        let parameters = self.experiment.space.parameters();
-        let settings = parameters.iter().zip(&row.point).map(|(parameter, &value)| setting(parameter, value));
+        let settings = (0..row.point.len()).map(|j| self.setting_of(row, j).unwrap_or_default());
         let estimate = |i: usize| match row.estimates.belief(i).filter(|_| self.is_noisy(i)) {
             Some(belief) => spelt(belief),
             None => row.outcome.get(i).map(result).unwrap_or_default(),
         };
         settings.chain((0..self.outputs().len()).map(estimate)).collect()
+    }
+
+    /// A row's value of parameter `j`, unless that does not exist there. A candidate keeps its digits.
+    fn setting_of(&self, row: &Row, j: usize) -> Option<String> {
+        let space = &self.experiment.space;
+        let spelt = if space.candidates().is_some() { format_value } else { setting };
+        space.active(&row.point)[j].then(|| spelt(&space.parameters()[j], row.point[j]))
     }
 
     /// Each parameter's importance for each of several outputs.
@@ -76,7 +80,8 @@ impl Analysis {
         match &parameter.domain {
             _ if low == high => format!("{} only", setting(parameter, low)),
             Domain::Choice(labels) => {
-                let is_tried = |&i: &usize| self.history.measured().any(|trial| trial.point[j] == i as f64);
+                let tried: Vec<f64> = self.values_among(self.history.measured(), j).collect();
+                let is_tried = |&i: &usize| tried.contains(&(i as f64));
                 format!("{} of {} values", (0..labels.len()).filter(is_tried).count(), labels.len())
             }
             _ => [low, high]
@@ -123,6 +128,12 @@ impl Analysis {
             column(heading, rows.iter().map(|row| cell(row).unwrap_or_default()))
         };
         let mut columns = vec![each("", &|row| Some(format!("line {}", row.line)))];
+        let name_of = |row: &Row| self.experiment.details(&row.point).into_iter().next();
+        if let Some((heading, _)) = rows.iter().find_map(|row| name_of(row)) {
+            columns.push(each(heading, &|row| {
+                name_of(row).filter(|name| name.0 == heading).map(|name| name.1.into())
+            }));
+        }
         for (i, output) in self.outputs().iter().enumerate().take(LISTED) {
             let is_lone = self.outputs().len() == 1;
             let heading = if is_lone || self.is_noisy(i) {
@@ -143,7 +154,7 @@ impl Analysis {
         }
         let parameters = self.experiment.space.parameters();
         for (j, parameter) in parameters.iter().enumerate().filter(|_| parameters.len() <= LISTED) {
-            columns.push(each(&parameter.name, &|row| Some(setting(parameter, row.point[j]))));
+            columns.push(each(&parameter.name, &|row| self.setting_of(row, j)));
         }
         if rows.iter().any(|row| self.flaw(row).is_some()) {
             columns.push(each("not to use", &|row| self.flaw(row)));

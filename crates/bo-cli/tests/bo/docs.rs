@@ -46,3 +46,10 @@ fn the_page_on_outcomes_works_and_finds_the_front_that_its_example_has() {
     let rows = numbers(&follow("outcomes.md").data());
     assert!(rows.iter().any(|row| row[2] > 48.0 && (row[3] - 7.4).abs() < 0.1 && row[4] <= 1.0), "{rows:?}");
 }
+
+#[test]
+fn the_page_on_spaces_works() {
+    let lab = follow("spaces.md");
+    assert_eq!(lab.data().lines().count(), 1 + 4 + 4);
+    assert_eq!(lab.read("picked.csv").lines().next(), Some("name,weight,polarity,activity"));
+}

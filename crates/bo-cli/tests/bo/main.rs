@@ -7,10 +7,12 @@ mod docs;
 mod durability;
 mod outcomes;
 mod predict;
+mod random_spaces;
 mod report;
 #[cfg(unix)]
 mod run;
 mod search;
+mod spaces;
 mod suggest;
 mod workbook;
 

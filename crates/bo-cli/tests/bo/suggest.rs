@@ -11,6 +11,7 @@ fn init_writes_a_space_that_works_and_never_overwrites_one() {
     lab.bo("init --space new.toml").expect(0, "new.toml");
     let text = lab.read("new.toml");
     let (start, constraint) = text.split_at(text.find("# [[constraint]]").unwrap());
+    let (constraint, _) = constraint.split_once("\n\n").unwrap();
     lab.write("new.toml", &(start.to_owned() + &constraint.replace("# ", "")));
     let rows = lab.rows("design --space new.toml --count 200");
     assert!(rows.len() == 200 && rows.iter().all(|row| row[0] + 0.2 * row[1] <= 110.0 + 1e-12));

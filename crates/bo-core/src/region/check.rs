@@ -2,6 +2,7 @@
 
 use super::variable::Variable;
 use crate::axis::Axis;
+use crate::parameter::position_of_number;
 use crate::{Constraint, Error, Parameter, Result};
 use std::collections::BTreeMap;
 
@@ -44,13 +45,7 @@ fn check(
 ) -> Result<Checked, String> {
     let mut terms = BTreeMap::new();
     for (name, coefficient) in &constraint.terms {
-        let Some(j) = parameters.iter().position(|parameter| parameter.name == *name) else {
-            let names: Vec<_> = parameters.iter().map(|parameter| format!("`{}`", parameter.name)).collect();
-            return Err(format!("`{name}` is not one of the parameters {}", names.join(", ")));
-        };
-        if parameters[j].is_categorical() {
-            return Err(format!("`{name}` cannot be added up, because its values are not all numbers"));
-        }
+        let j = position_of_number(name, parameters)?;
         *terms.entry(j).or_insert(0.0) += coefficient;
     }
     terms.retain(|_, coefficient| *coefficient != 0.0);

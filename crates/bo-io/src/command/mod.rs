@@ -150,6 +150,16 @@ impl Command {
         self.words.iter().find_map(|word| placeholders::stray(word.as_bytes(), space.parameters()))
     }
 
+    /// The first option that would be left without its value where a conditional parameter does not exist.
+    pub fn dangling_option<'a>(&'a self, space: &'a Space) -> Option<(&'a str, &'a Parameter)> {
+        let conditional = || space.parameters().iter().filter(|parameter| parameter.is_conditional());
+        self.words.windows(2).find_map(|pair| {
+            let parameter = conditional().find(|parameter| pair[1] == format!("{{{}}}", parameter.name))?;
+            let is_option = pair[0].starts_with('-') && pair[0] != "--" && !pair[0].contains('=');
+            (is_option && !placeholders::announces(&pair[0], parameter)).then_some((&*pair[0], parameter))
+        })
+    }
+
     /// Evaluates one point, given in the user's units. Setting `stop` ends the program as a time-out does.
     ///
     /// After exit code 75 it is tried again, up to five times, with pauses that double from a second.
@@ -196,11 +206,10 @@ impl Command {
     }
 
     fn invocation(&self, space: &Space, point: &[f64], seed: Seed) -> Invocation {
-        let filled = |word: &String| placeholders::filled_text(word, space.parameters(), point).into();
         let origin = self.folder.clone().unwrap_or_else(|| ".".into());
         let origin = std::path::absolute(&origin).unwrap_or(origin);
         Invocation {
-            words: self.words.iter().map(filled).collect(),
+            words: placeholders::Filling::new(space, point).words(&self.words),
             folder: self.folder.as_ref().map(|_| origin.clone()),
             origin,
             seed: seed.value() >> 33,

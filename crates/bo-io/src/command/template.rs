@@ -1,6 +1,6 @@
 //! A solver's input files, with placeholders for the parameters.
 
-use super::placeholders::{filled, filled_text, mentions, stray};
+use super::placeholders::{Filling, as_text, mentions, stray};
 use crate::error::quoted;
 use crate::{Error, Result, read_file};
 use bo_core::{Domain, Parameter, Space};
@@ -94,7 +94,7 @@ impl Template {
             match entry {
                 Entry::Folder => fs::create_dir(path)?,
                 Entry::File(content, permissions) => {
-                    fs::write(&path, content.filled(space.parameters(), point))?;
+                    fs::write(&path, content.filled(&Filling::new(space, point)))?;
                     // A script stays executable. Some file systems have no permissions to set.
                     let _ = fs::set_permissions(&path, permissions.clone());
                 }
@@ -136,12 +136,12 @@ impl Content {
         Ok(())
     }
 
-    fn filled(&self, parameters: &[Parameter], point: &[f64]) -> Vec<u8> {
+    fn filled(&self, filling: &Filling) -> Vec<u8> {
         match self {
-            Self::Text(text) => filled(text, parameters, point),
+            Self::Text(text) => filling.lines(text),
             Self::Utf16 { text, is_big_endian } => {
                 let bytes = if *is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                filled_text(text, parameters, point).encode_utf16().flat_map(bytes).collect()
+                as_text(filling.lines(text.as_bytes())).encode_utf16().flat_map(bytes).collect()
             }
             Self::Binary(bytes) => bytes.clone(),
         }

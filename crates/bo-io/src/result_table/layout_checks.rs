@@ -17,7 +17,10 @@ pub(super) fn check_quotes(
     let is_row = |line: &str| {
         let cells: Vec<&str> = line.split(char::from(separator)).map(trim).collect();
         let reads = |(reader, &column): (&Column, &usize)| {
-            cells.get(column).is_some_and(|&text| reader.reading(&Cell::new(text.into(), 0..0)).is_ok())
+            let is_read = |text: &str| reader.reading(&Cell::new(text.into(), 0..0)).is_ok();
+            cells
+                .get(column)
+                .is_some_and(|&text| is_read(text) || (text.is_empty() && reader.is_conditional()))
         };
         cells.len() > last && readers.iter().zip(columns).all(reads)
     };

@@ -4,9 +4,9 @@ use super::faults::{Fault, Faults, all_cells};
 use super::layout_checks::{check_quotes, check_width};
 use crate::cell::{Column, result_reading};
 use crate::names::folded;
-use crate::number::{Evidence, Notation, Reading, is_number_like};
+use crate::number::{Evidence, Notation, Reading, is_number_like, means_absence};
 use crate::sheet::{Book, Cell, Content, Header, Record, Sheet, View, Worksheet};
-use crate::{Error, MAX_DISTANCE, MAX_ROWS, Result};
+use crate::{Error, MAX_DISTANCE, Result};
 use bo_core::{History, Outcome, Space, Trial};
 
 /// The most rows of units or tags below the header.
@@ -29,7 +29,13 @@ pub(crate) struct Parsed {
 
 impl Parsed {
     /// The `headings` are the parameters', then the results'. With none for results, every trial is pending.
-    pub fn new(bytes: Vec<u8>, sheet: Option<&str>, space: &Space, headings: &[&str]) -> Result<Self> {
+    pub fn new(
+        bytes: Vec<u8>,
+        sheet: Option<&str>,
+        space: &Space,
+        headings: &[&str],
+        most_rows: usize,
+    ) -> Result<Self> {
         let mut book = Book::open(&bytes)?;
         let header = Header::find(&mut book, sheet, headings)?;
         let worksheet = match &header.view {
@@ -38,7 +44,7 @@ impl Parsed {
         };
         let mut reader = Reader::new(space, &header);
         let totals_line = worksheet.as_ref().and_then(Worksheet::totals_line);
-        let read = reader.read_all(&mut book, totals_line);
+        let read = reader.read_all(&mut book, totals_line, most_rows);
         read.map_err(|error| header.view.place(error))?;
 
         let notation = reader.evidence.notation(header.view.separator());
@@ -108,7 +114,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_all(&mut self, book: &mut Book, totals_line: Option<usize>) -> Result<()> {
+    fn read_all(&mut self, book: &mut Book, totals_line: Option<usize>, most_rows: usize) -> Result<()> {
         let header = self.header;
         let text = if let Book::Text(bytes) = book { Some(*bytes) } else { None };
         for record in book.rows(&header.view)? {
@@ -124,8 +130,8 @@ impl<'a> Reader<'a> {
             if self.is_blank(&cells) || self.is_header(&record) || self.skips_units(&cells) {
                 continue;
             }
-            if self.rows.len() == MAX_ROWS {
-                return Err(Error::file(format!("it has more rows than the limit of {MAX_ROWS}")));
+            if self.rows.len() == most_rows {
+                return Err(Error::file(format!("it has more rows than the limit of {most_rows}")));
             }
             if text.is_some() {
                 check_width(&record, header.width(), header.view.separator())?;
@@ -149,7 +155,10 @@ impl<'a> Reader<'a> {
     /// Formulas that were filled down below the last run, or that sum up the runs, make no row.
     fn is_blank(&self, cells: &[&Cell]) -> bool {
         cells.iter().all(|cell| cell.is_empty() || cell.is_formula)
-            && cells[..self.settings.len()].iter().any(|cell| cell.is_empty())
+            && cells
+                .iter()
+                .zip(&self.settings)
+                .any(|(cell, column)| cell.is_empty() && !column.is_conditional())
     }
 
     /// Suggestions are often pasted together with their header.
@@ -179,6 +188,9 @@ impl<'a> Reader<'a> {
 
     fn reading(&self, i: usize, cell: &Cell) -> Result<Option<Reading>, String> {
         match self.settings.get(i) {
+            Some(column) if column.is_conditional() && (cell.is_empty() || means_absence(&cell.text)) => {
+                Ok(column.reading(cell).ok())
+            }
             Some(column) => column.reading(cell).map(Some),
             None => result_reading(cell),
         }
@@ -212,8 +224,13 @@ impl<'a> Reader<'a> {
         let value = |reading: &Option<Reading>| reading.map(|reading| notation.value(reading)).transpose();
         let mut values = all_cells(row.readings.iter().map(value))?;
         let results = values.split_off(self.settings.len());
-        let meant = |(column, value): (&Column, f64)| column.meant(value);
-        let point: Vec<f64> = self.settings.iter().zip(values.into_iter().flatten()).map(meant).collect();
+        let meant =
+            |(column, value): (&Column, &Option<f64>)| value.map_or(f64::NAN, |value| column.meant(value));
+        let mut point: Vec<f64> = self.settings.iter().zip(&values).map(meant).collect();
+        self.space.canonicalize(&mut point);
+        if let Some(i) = (0..point.len()).find(|&i| values[i].is_none() && point[i].is_nan()) {
+            return Err(vec![(i, "needs a value, because the row meets that parameter's `when`".into())]);
+        }
         let unit = self.space.encode(&point).map_err(|error| match error {
             bo_core::Error::Value { name, reason, .. } => {
                 let i = self.space.parameters().iter().position(|parameter| parameter.name == name);

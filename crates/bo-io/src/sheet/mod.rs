@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 /// What is written into a cell.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Value {
     Empty,
     /// A number, printed with a decimal point.
@@ -165,13 +165,37 @@ impl Sheet {
         self.try_print(lines).expect(READ_BEFORE)
     }
 
-    fn try_print(&self, lines: impl IntoIterator<Item = usize>) -> Result<Vec<u8>> {
-        let view = match &self.worksheet {
+    /// Row by row, what the file has in some columns of these ascending `lines`.
+    pub fn cells(&self, lines: &[usize], columns: &[usize]) -> Result<Vec<Value>> {
+        let mut cells = Vec::new();
+        if !columns.is_empty() {
+            let mut book = Book::open(&self.bytes)?;
+            for record in book.rows(&self.view())?.map_while(Result::ok) {
+                if lines.binary_search(&record.line).is_ok() {
+                    cells.extend(columns.iter().map(|&column| record.cell(column).value()));
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    fn view(&self) -> View {
+        match &self.worksheet {
             Some(worksheet) => View::Worksheet(worksheet.name.clone()),
             None => View::Delimited(self.dialect.separator),
-        };
+        }
+    }
+
+    /// Adds a column at the right, with a heading on this line, and returns its position.
+    pub fn add_column(&mut self, header_line: usize, heading: &str) -> usize {
+        self.set(header_line, self.width, Value::Text(heading.into()));
+        self.width += 1;
+        self.width - 1
+    }
+
+    fn try_print(&self, lines: impl IntoIterator<Item = usize>) -> Result<Vec<u8>> {
         let mut book = Book::open(&self.bytes)?;
-        let mut records = book.rows(&view)?.map_while(Result::ok);
+        let mut records = book.rows(&self.view())?.map_while(Result::ok);
         let mut text = Vec::new();
         for line in lines {
             let changes = self.changes.get(&line).cloned().unwrap_or_default();

@@ -65,6 +65,7 @@ impl<'a> Cell<'a> {
         match self.content {
             Content::Number(value) => Value::Number(format_decimal(value)),
             Content::Uncalculated => Value::Empty,
+            Content::Text if self.is_empty() => Value::Empty,
             Content::Text | Content::Date => Value::Text(self.text.to_string()),
         }
     }

@@ -29,12 +29,12 @@ impl Basin {
     /// The basins, best first.
     pub fn all(context: &Context, observations: &Observations) -> impl Iterator<Item = Self> {
         let Observations { trials, features, losses } = observations;
-        let Context { space, history, .. } = *context;
+        let space = context.space;
         let dim = space.dim();
         let precision = PRECISION * observations.progress();
-        let is_in_cube = |&i: &usize| history.trials[trials[i]].point.iter().all(|x| (0.0..=1.0).contains(x));
+        let is_feasible = |&i: &usize| context.is_feasible(trials[i]);
         let centres: Vec<usize> =
-            observations.ranked().into_iter().filter(is_in_cube).take(CENTRES).collect();
+            observations.ranked().into_iter().filter(is_feasible).take(CENTRES).collect();
         (0..centres.len()).filter_map(move |rank| {
             let centre = centres[rank];
             let distance = |i: usize| {
@@ -66,12 +66,13 @@ impl Basin {
         let mut better = sorted_by(1..members.len(), |i| members.losses[i]);
         better.truncate((3 * better.len()).div_ceil(5));
 
-        let labels = Layout::new(features).labels;
+        let layout = Layout::new(features);
         let points =
             Points::from_rows(space.dim(), members.trials.iter().map(|&i| &history.trials[i].point))?;
-        let (Some(region), Some(for_model)) =
-            (whitened(&points, &better, &labels), whitened(&members.features, &better, &labels))
-        else {
+        let (Some(region), Some(for_model)) = (
+            whitened(&points, &better, &layout.labels),
+            whitened(&members.features, &better, &layout.fixed()),
+        ) else {
             return Ok(None);
         };
         let valley = Density::new(Settings::separate(members), features, &for_model.frame, &Prior::valley());

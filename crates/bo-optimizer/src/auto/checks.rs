@@ -5,7 +5,7 @@ use crate::order::sorted_by;
 use crate::{Context, Outcome, Result, Space};
 use bo_core::PointSet;
 
-/// A space with no more points than this has no trial to spare for a replicate.
+/// A space with no more points than this has no trial to spare for a replicate. A candidate may be used up.
 const SMALL_SPACE: usize = 5000;
 
 /// The mode under the prior for noise, if no replicate has settled the matter and the results do not fit without.
@@ -22,7 +22,7 @@ pub(super) fn likely_noise(context: &Context, fit: &Fit) -> Result<Option<Mode>>
 }
 
 fn is_small(space: &Space) -> bool {
-    space.enumerate(SMALL_SPACE).is_some()
+    space.candidates().is_some() || space.enumerate(SMALL_SPACE).is_some()
 }
 
 /// The first of the `trials` that can be repeated, unless some trial has been.

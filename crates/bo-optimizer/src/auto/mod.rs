@@ -10,7 +10,8 @@ mod tradeoff;
 mod trust_region;
 
 use crate::model::Noise;
-use crate::{Context, Outcome, Outputs, Result, Strategy, Trial};
+use crate::{Context, History, Outcome, Outputs, Result, Space, Strategy, Trial, shortlist};
+use bo_core::PointSet;
 use progress::Progress;
 use steps::Steps;
 use tradeoff::Tradeoff;
@@ -43,9 +44,12 @@ pub struct Auto {
 /// The models, and what they follow from. They are kept until another trial ends, so that a batch shares them.
 #[derive(Debug)]
 struct Fitted {
+    space: Space,
     outputs: Outputs,
     finished: Vec<(usize, Trial)>,
     models: Models,
+    /// The space with only the most promising of a long list of candidates, and the tried ones.
+    shortlist: Option<Space>,
 }
 
 #[derive(Debug)]
@@ -55,28 +59,57 @@ enum Models {
     Tradeoff(Box<Tradeoff>),
 }
 
+impl Models {
+    /// Scores every row of a long list once. Trials under way only lower a row's promise, so the later members of a
+    /// batch are found among the leaders.
+    fn shortlist(&mut self, context: &Context) -> Result<Option<Space>> {
+        let Some(rows) = context.space.candidates().filter(|rows| shortlist::is_long(rows)) else {
+            return Ok(None);
+        };
+        // It must be the same however many trials have been asked for since the last one ended.
+        let count = finished(context).last().map_or(0, |(place, _)| place + 1);
+        let history = History { trials: context.history.trials[..count].to_vec() };
+        let context = &Context { history: &history, ..*context };
+        let mut scores = match self {
+            Self::Plain(steps) => steps.promise(context, rows)?,
+            Self::Tradeoff(tradeoff) => tradeoff.promise(context, rows)?,
+        };
+        let tried: PointSet = finished(context).map(|(_, trial)| &trial.point).collect();
+        let mut kept: Vec<usize> = (0..rows.len()).filter(|&i| tried.contains(&rows[i])).collect();
+        kept.iter().for_each(|&i| scores[i] = f64::NEG_INFINITY);
+        kept.extend(shortlist::positions(&scores));
+        kept.sort_unstable();
+        kept.dedup();
+        Ok(Some(context.space.shortlisted(&kept)?))
+    }
+}
+
 impl Fitted {
     fn new(context: &Context) -> Result<Self> {
+        let mut models = match context.outputs.plain_goal() {
+            Some(_) => Models::Plain(Steps::new(context)?.into()),
+            None => Models::Tradeoff(Tradeoff::new(context)?.into()),
+        };
         Ok(Self {
+            space: context.space.clone(),
             outputs: context.outputs.clone(),
             finished: finished(context).map(|(place, trial)| (place, trial.clone())).collect(),
-            models: match context.outputs.plain_goal() {
-                Some(_) => Models::Plain(Steps::new(context)?.into()),
-                None => Models::Tradeoff(Tradeoff::new(context)?.into()),
-            },
+            shortlist: models.shortlist(context)?,
+            models,
         })
     }
 
     fn is_current(&self, context: &Context) -> bool {
         self.outputs == *context.outputs
+            && self.space == *context.space
             && finished(context).eq(self.finished.iter().map(|(place, trial)| (*place, trial)))
     }
 }
 
 impl Auto {
-    fn models(&mut self, context: &Context) -> Result<&mut Models> {
+    fn fitted(&mut self, context: &Context) -> Result<&mut Fitted> {
         let kept = self.fitted.take().filter(|fitted| fitted.is_current(context));
-        Ok(&mut self.fitted.insert(kept.map_or_else(|| Fitted::new(context), Ok)?).models)
+        Ok(self.fitted.insert(kept.map_or_else(|| Fitted::new(context), Ok)?))
     }
 }
 
@@ -85,7 +118,7 @@ impl Strategy for Auto {
         if context.history.len() < start::size(context) {
             return Ok(None);
         }
-        Ok(match self.models(context)? {
+        Ok(match &self.fitted(context)?.models {
             Models::Plain(steps) if steps.suspects_noise => {
                 let observations = &steps.fit.observations;
                 checks::replicate(context, observations.ranked().into_iter().map(|i| observations.trials[i]))
@@ -105,7 +138,10 @@ impl Strategy for Auto {
         if context.history.len() < start::size(context) {
             return start::design_point(context);
         }
-        let models = self.models(context)?;
+        let Fitted { models, shortlist, .. } = self.fitted(context)?;
+        let has_room = context.pending_points().len() < shortlist::LEADERS;
+        let context =
+            &Context { space: shortlist.as_ref().filter(|_| has_room).unwrap_or(context.space), ..*context };
         let progress = match models {
             Models::Plain(steps) => Progress::new(context, &steps.fit),
             Models::Tradeoff(tradeoff) => Progress::new(context, &tradeoff.fit),

@@ -6,7 +6,7 @@ use crate::{Context, Outcome, Points};
 pub(super) struct Progress<'a> {
     pub context: &'a Context<'a>,
     pub pending: Points,
-    /// The number of trials since the best one, with those that failed or are under way.
+    /// The number of trials since the best feasible one, with those that failed or are under way.
     pub stall: usize,
     /// The number of trials left in the budget, with this one. `None` if there is no budget, or it is spent.
     pub left: Option<usize>,
@@ -17,7 +17,13 @@ pub(super) struct Progress<'a> {
 impl<'a> Progress<'a> {
     pub fn new(context: &'a Context, fit: &Fit) -> Self {
         let trials = context.history.len();
-        let best = fit.observations.best().map(|i| fit.observations.trials[i]);
+        let places = &fit.observations.trials;
+        let best = fit
+            .observations
+            .ranked()
+            .into_iter()
+            .map(|i| places[i])
+            .find(|&place| context.is_feasible(place));
         Self {
             context,
             pending: context.pending_points(),

@@ -6,7 +6,8 @@ use super::progress::Progress;
 use super::trust_region::TrustRegion;
 use crate::maximizer::Region;
 use crate::model::{Fit, Trend};
-use crate::{Context, Result, Space};
+use crate::utility::{Sum, Utility};
+use crate::{Context, Points, Result, Space, shortlist};
 
 /// After an improvement, a global step goes at most this far along each side of the cube. A young model is too
 /// sure of its trends, and would follow them into a corner.
@@ -72,7 +73,9 @@ impl Steps {
             return Ok(self.worth(search.most_promising(&region.bounds, AMBITION)?, 10.0 * PRECISION));
         }
         let reach = REACH * WIDENING.powf(progress.stall as f64);
-        let reach = |j: usize| if is_fine(progress.context.space, j) { reach } else { 1.0 };
+        let space = progress.context.space;
+        let is_active = space.active_in_cube(&region.incumbent);
+        let reach = |j: usize| if is_fine(space, j) && is_active[j] { reach } else { 1.0 };
         let bounds = off_faces(region.bounds.around(&region.incumbent, reach), progress);
         Ok(search.most_promising(&bounds, 0.0)?.map(|(point, _)| point))
     }
@@ -98,6 +101,14 @@ impl Steps {
         let is_harvest =
             progress.left.map_or(progress.context.history.len().is_multiple_of(5), |left| left <= 2);
         if is_harvest { search.predicted_optimum() } else { search.most_informative() }
+    }
+
+    /// The logarithm of each point's expected improvement, with no trial under way.
+    pub fn promise(&mut self, context: &Context, points: &Points) -> Result<Vec<f64>> {
+        self.prepare_global(context)?;
+        let Some(Global { region, .. }) = &self.global else { return Ok(vec![0.0; points.len()]) };
+        let success = self.fit.success.as_ref();
+        shortlist::in_parts(points, |part| Sum(region.improvement(), success).scores(part))
     }
 
     fn prepare_global(&mut self, context: &Context) -> Result<()> {
@@ -133,7 +144,7 @@ impl Steps {
 fn off_faces(bounds: Region, progress: &Progress) -> Region {
     const STALL: usize = 3;
     let Context { space, history, .. } = *progress.context;
-    if progress.stall < STALL {
+    if progress.stall < STALL || progress.stall == history.len() {
         return bounds;
     }
     let since_best = &history.trials[history.len() - progress.stall - 1..];
@@ -145,5 +156,8 @@ fn off_faces(bounds: Region, progress: &Progress) -> Region {
 }
 
 fn is_fine(space: &Space, j: usize) -> bool {
-    !space.parameters()[j].is_categorical() && space.levels(j).is_none_or(|levels| levels > COARSE_LEVELS)
+    space.candidates().is_none()
+        && !space.is_pinned(j)
+        && !space.parameters()[j].is_categorical()
+        && space.levels(j).is_none_or(|levels| levels > COARSE_LEVELS)
 }

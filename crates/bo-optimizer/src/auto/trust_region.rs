@@ -25,7 +25,7 @@ const CLOSING_STEPS: usize = 3;
 pub(super) struct TrustRegion {
     pub model: WarpedGp,
     pub bounds: Region,
-    /// The tried point of least mean.
+    /// The feasible tried point of least mean.
     pub incumbent: Vec<f64>,
     /// The model's mean at the incumbent.
     best: f64,
@@ -37,11 +37,19 @@ impl TrustRegion {
         let point =
             |group: &Vec<usize>| &context.history.trials[settings.observations.trials[group[0]]].point;
         let mut points = Points::from_rows(context.space.dim(), settings.groups.iter().map(point))?;
-        // Results from outside the feasible set inform the model, but are not the ones to beat.
+        let feasible = points.select((0..points.len()).filter(|&i| context.could_suggest(&points[i])));
+        // Until a trial is feasible, the one to beat is predicted, beside a trial that is not.
+        if !feasible.is_empty() {
+            points = feasible;
+        }
         points.iter_mut().for_each(|point| context.space.snap(point));
         let means = mode.gp.means(&points)?;
         let top = sorted_by(0..points.len(), |i| means[i])[0];
         Ok(Self { model: mode.gp.clone(), bounds, incumbent: points[top].to_vec(), best: means[top] })
+    }
+
+    pub fn improvement(&self) -> Scored<'_> {
+        Scored::improvement(&self.model, self.best)
     }
 
     /// Readies a search, whose model allows for the trials under way.

@@ -1,5 +1,6 @@
 //! Searches for the point where an acquisition is highest.
 
+mod ascent;
 mod evolution;
 mod multi_start;
 mod region;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Candidates {
-    /// Random points. A finite space with no more points than these is scored whole.
+    /// Random points. A list of candidates is scored whole, as is a finite space with no more points than these.
     Random {
         /// How many are uniform.
         uniform: usize,
@@ -47,8 +47,7 @@ impl Maximizer for MultiStart {
         let (space, mut rng) = (search.space(), seed.rng());
         let candidates = match self.candidates {
             Candidates::Random { uniform, nearby } => {
-                if let Some(all) = search.enumerate(uniform + nearby + POLISH.offspring * POLISH.generations)
-                {
+                if let Some(all) = search.listed(uniform + nearby + POLISH.offspring * POLISH.generations) {
                     return Ok(search.best_new(&all, 1)?.pop().map(|(point, _)| point));
                 }
                 let mut candidates = search.sample(uniform, &mut rng);
@@ -74,7 +73,9 @@ impl MultiStart {
         rng: &mut Rng,
     ) -> Result<Option<Vec<f64>>> {
         let space = search.space();
-        let starts = search.best_new(candidates, self.runs.max(1))?;
+        let mut candidates = candidates.clone();
+        candidates.extend(&search.with_other_labels(search.incumbent()));
+        let starts = search.best_new(&candidates, self.runs.max(1))?;
         let mut finalists = Points::new(space.dim());
         finalists
             .extend(starts.iter().take(self.runs).filter_map(|(start, _)| search.ascend(start, &ASCENT)));
@@ -83,6 +84,9 @@ impl MultiStart {
             && space.is_product()
             && space.parameters().iter().all(|p| p.is_continuous());
         finalists.extend(starts.iter().map(|(start, _)| start));
+        if !finalists.is_empty() {
+            finalists.extend(&search.with_other_labels(&finalists[0]));
+        }
         let polish = if is_smooth { Evolution { generations: 0, ..POLISH } } else { POLISH };
         polish.evolve(search, finalists, rng)
     }

@@ -2,9 +2,9 @@ use super::Region;
 use crate::utility::Utility;
 use crate::{Points, Result, Space};
 use bo_core::{PointSet, Rng};
-use bo_gp::descent::{Descent, Position};
 use rand::RngExt;
 use rand_distr::StandardNormal;
+use std::borrow::Cow;
 
 /// What a [`Maximizer`](crate::Maximizer) works on: scores over a region of the unit cube, and ways to move in it.
 pub struct Search<'a> {
@@ -27,6 +27,31 @@ impl Search<'_> {
     /// Every point of a finite space, if all of it is searched and it has at most `limit`.
     pub fn enumerate(&self, limit: usize) -> Option<Points> {
         if self.region.is_whole { self.space.enumerate(limit) } else { None }
+    }
+
+    /// The same, or else every candidate, however many there are.
+    pub(crate) fn listed(&self, limit: usize) -> Option<Cow<'_, Points>> {
+        self.space.candidates().map(Cow::Borrowed).or_else(|| self.enumerate(limit).map(Cow::Owned))
+    }
+
+    /// `point` with each value, in turn, of every choice that has too many for chance to find the best.
+    pub(crate) fn with_other_labels(&self, point: &[f64]) -> Points {
+        const MANY: u64 = 16;
+        const MOST: u64 = 10_000;
+        let mut points = Points::new(point.len());
+        let is_active = self.space.active_in_cube(point);
+        for j in (0..point.len()).filter(|&j| self.space.parameters()[j].is_categorical() && is_active[j]) {
+            if self.space.levels(j) < Some(MANY) || self.region.bounds[j].0 == self.region.bounds[j].1 {
+                continue;
+            }
+            for label in self.space.coordinates(j, MOST).unwrap_or_default() {
+                let mut other = point.to_vec();
+                other[j] = label;
+                self.space.snap(&mut other);
+                points.push(&other);
+            }
+        }
+        points
     }
 
     /// The best point so far.
@@ -124,46 +149,7 @@ impl Search<'_> {
         self.perturb(point, scale, rng)
     }
 
-    /// The feasible point reached by following the gradient from `start`, if the model has gradients.
-    ///
-    /// Ordered discrete parameters move as if continuous and are then rounded; the continuous ones adapt after.
-    pub fn ascend(&self, start: &[f64], descent: &Descent) -> Option<Vec<f64>> {
-        let parameters = self.space.parameters();
-        let end = self.ascend_along(start, descent, |j| !parameters[j].is_categorical())?;
-        let was_rounded = parameters.iter().any(|p| !p.is_categorical() && !p.is_continuous());
-        if was_rounded && parameters.iter().any(|p| p.is_continuous()) {
-            return self.ascend_along(&end, descent, |j| parameters[j].is_continuous());
-        }
-        Some(end)
-    }
-
-    fn ascend_along(
-        &self,
-        start: &[f64],
-        descent: &Descent,
-        moves: impl Fn(usize) -> bool,
-    ) -> Option<Vec<f64>> {
-        let mut point = start.to_vec();
-        let cost = |z: &[f64], gradient: &mut [f64]| {
-            point.copy_from_slice(z);
-            self.region.frame.leave(&mut point);
-            let inside: Vec<f64> =
-                (0..z.len()).map(|j| if moves(j) { point[j].clamp(0.0, 1.0) } else { start[j] }).collect();
-            let score = self.utility.differentiate(&inside, gradient);
-            (0..z.len())
-                .for_each(|j| gradient[j] *= if moves(j) && inside[j] == point[j] { -1.0 } else { 0.0 });
-            self.region.frame.enter_gradient(gradient);
-            -score.unwrap_or(f64::NAN)
-        };
-        let mut end =
-            descent.minimize(Position::at(self.region.frame.enter(start)), &self.region.bounds, cost);
-        self.region.frame.leave(&mut end.point);
-        (0..start.len()).filter(|&j| !moves(j)).for_each(|j| end.point[j] = start[j]);
-        self.space.snap(&mut end.point);
-        end.value.is_finite().then_some(end.point)
-    }
-
-    fn place(&self, z: &mut [f64]) {
+    pub(super) fn place(&self, z: &mut [f64]) {
         self.region.frame.leave(z);
         self.space.snap(z);
     }

@@ -1,5 +1,6 @@
 //! The posterior density of a [`WarpedGp`]'s hyper-parameters, its gradient, and the search for its mode.
 
+use super::lengths::{Length, Lengths};
 use super::metric::{Layout, Metric};
 use super::priors::{Prior, Scales, Trend, Unknown};
 use super::settings::Settings;
@@ -20,7 +21,7 @@ const DESCENT: Descent = Descent { tolerance: 2e-3, max_evaluations: 80, first_s
 /// This share of the stationary kernel's variance is added to the noise, which keeps the covariance definite.
 const ROUNDING: f64 = 1e-14;
 
-/// Observations under a prior. The unknowns are the [`Scales`], each label's lengthscale, and the metric's.
+/// Observations under a prior. The unknowns are the [`Scales`], the [`Lengths`], and the metric's.
 #[derive(Debug, Clone)]
 pub(crate) struct Density {
     pub settings: Settings,
@@ -154,7 +155,7 @@ impl Density {
     fn parts(&self, values: &[f64]) -> Result<Parts<'_>> {
         let dim = self.features.dim();
         let (scales, rest) = Scales::split(values);
-        let (label_lengths, shape) = rest.split_at(self.layout.labels.len());
+        let (own_lengths, shape) = rest.split_at(Lengths(&self.layout).len());
         let metric = Metric::new(&self.layout, shape);
         let warped = Warped::new(&self.scaled, scales.shift.exp(), scales.power);
         let mut bowl = Bowl(vec![scales.bowl.exp(); dim]);
@@ -162,11 +163,10 @@ impl Density {
         // With these, the quadratic kernel's two parts have the variances `linear` and `quadratic`.
         let trend_scale = (2.0 * scales.linear - scales.quadratic).exp();
         let mut widths = vec![((scales.linear - scales.quadratic) / 2.0).exp(); dim];
-        for (&j, length) in self.layout.labels.iter().zip(label_lengths) {
-            bowl.0[j] = 0.0;
-            lengths[j] = length.exp();
-            // A label weighs in the trend about as much as one ordered input does.
-            widths[j] *= 2.0;
+        for Length { input, length, width } in Lengths(&self.layout).at(own_lengths) {
+            bowl.0[input] = 0.0;
+            lengths[input] = length;
+            widths[input] *= width;
         }
         let terms = vec![
             Term {
@@ -214,7 +214,7 @@ impl Density {
             power,
         };
         let mut gradient = by_scales.to_array().to_vec();
-        gradient.extend(self.layout.labels.iter().map(|j| by_stationary[1 + j]));
+        gradient.extend(Lengths(&self.layout).pull_back(&by_stationary[1..], &by_trend[1..]));
         let by_z = DMatrix::from_column_slice(dim, self.x.ncols(), found.by_inputs.as_flat());
         gradient.extend(metric.pull_back(&self.x, &by_z));
         Ok((replicates.log_likelihood + warped.log_jacobian(), gradient))
@@ -268,9 +268,14 @@ mod tests {
         }
     }
 
-    /// Reals, a list of numbers and a choice. Every third point is measured three times.
+    /// Reals, a list of numbers, a choice and a described one. Every third point is measured three times.
     fn example(reals: usize) -> (Space, Observations) {
-        let others = [Parameter::levels("l", [1.0, 2.0, 3.0, 9.0]), Parameter::choice("c", ["a", "b"])];
+        let descriptors = Points::from_rows(2, [[0.0, 3.0], [1.0, 1.0], [5.0, 2.0], [2.0, 7.0]]).unwrap();
+        let others = [
+            Parameter::levels("l", [1.0, 2.0, 3.0, 9.0]),
+            Parameter::choice("c", ["a", "b"]),
+            Parameter::choice("d", ["p", "q", "r", "s"]).described(&descriptors),
+        ];
         let parameters = (0..reals).map(|j| Parameter::real(format!("x{j}"), 0.0, 1.0)).chain(others);
         let space = Space::new(parameters.collect()).unwrap();
         let mut rng = Seed::new(0).rng();
@@ -286,7 +291,7 @@ mod tests {
     }
 
     fn density(space: &Space, settings: Settings) -> Density {
-        Density::new(settings, space.features(), &Frame::centred(space.dim()), &Prior::noisy())
+        Density::new(settings, space.features(), &Frame::centred(space.features().dim()), &Prior::noisy())
     }
 
     #[test]
@@ -303,7 +308,7 @@ mod tests {
             assert_gradient(&gradient, &at, |values| density.cost(values, &mut at.clone()));
 
             let model = density.mode().unwrap().gp;
-            let at = vec![0.7; space.dim()];
+            let at = vec![0.69; space.dim()];
             let mut gradient = at.clone();
             model.differentiate(&at, &mut gradient, &|p| [p.mean + p.variance, 1.0, 1.0]).unwrap();
             assert_gradient(&gradient, &at, |x| {

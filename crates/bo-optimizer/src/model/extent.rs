@@ -32,17 +32,19 @@ pub(super) fn relevant_trials(space: &Space, history: &History) -> Vec<usize> {
 pub(super) fn frame(space: &Space, observed: &Points) -> Frame {
     let features = space.features();
     // A fixed parameter has no range of its own.
-    let mut ends: Vec<(f64, f64)> = (0..features.dim())
-        .map(|j| if space.levels(j) == Some(1) { (0.5, 0.5) } else { (0.0, 1.0) })
-        .collect();
+    let mut ends: Vec<(f64, f64)> =
+        (0..space.dim()).map(|j| if space.levels(j) == Some(1) { (0.5, 0.5) } else { (0.0, 1.0) }).collect();
     for point in observed {
         ends.iter_mut().zip(point).for_each(|((low, high), &x)| (*low, *high) = (low.min(x), high.max(x)));
     }
-    let radius = (features.dim() as f64 / 12.0).sqrt();
+    let radius = (space.dim() as f64 / 12.0).sqrt();
     let axis = |(&(low, high), &is_label): (&(f64, f64), &bool)| match high - low {
         width if is_label || width < 1e-12 => (0.5, 1.0),
         width => (low.midpoint(high), radius * width),
     };
-    let (centre, scales) = ends.iter().zip(features.labels()).map(axis).unzip();
+    let (mut centre, mut scales): (Vec<_>, Vec<_>) = ends.iter().zip(features.labels()).map(axis).unzip();
+    // Descriptors come centred and scaled.
+    centre.resize(features.dim(), 0.0);
+    scales.resize(features.dim(), 1.0);
     Frame::scaled(centre, scales)
 }

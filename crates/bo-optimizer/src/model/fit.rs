@@ -106,5 +106,5 @@ pub(super) fn settings(space: &Space, observations: Observations, noise: Noise, 
     // With noise, results that agree by chance count as much as any others.
     let observations =
         if noise == Noise::Present { observations } else { observations.without_crowds(features) };
-    Settings::merged(observations).thinned(features, limit)
+    Settings::merged(observations).thinned(space, limit)
 }

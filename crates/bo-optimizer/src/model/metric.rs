@@ -5,12 +5,15 @@ use crate::frame::Frame;
 use bo_core::Features;
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::FRAC_1_SQRT_2;
+use std::ops::Range;
 
 /// Which inputs a metric acts on.
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
     pub labels: Vec<usize>,
     pub ordered: Vec<usize>,
+    /// Each described label, with the inputs that describe it.
+    pub described: Vec<(usize, Range<usize>)>,
     /// The pairs of ordered inputs that it may mix.
     pub pairs: Vec<(usize, usize)>,
 }
@@ -19,14 +22,24 @@ impl Layout {
     pub fn new(features: &Features) -> Self {
         /// More inputs have more pairs than a run has results.
         const MOST_TURNING: usize = 12;
-        let (labels, ordered): (Vec<_>, Vec<_>) = (0..features.dim()).partition(|&j| features.labels()[j]);
+        let (labels, ordered): (Vec<_>, Vec<_>) =
+            (0..features.parameters()).partition(|&j| features.labels()[j]);
         let turning = if ordered.len() <= MOST_TURNING { &ordered[..] } else { &[] };
         let pairs = turning
             .iter()
             .flat_map(|&i| turning.iter().map(move |&j| (i, j)))
             .filter(|(i, j)| i < j)
             .collect();
-        Self { labels, ordered, pairs }
+        Self { labels, ordered, described: features.described().collect(), pairs }
+    }
+
+    pub fn descriptors(&self) -> impl Iterator<Item = usize> {
+        self.described.iter().flat_map(|(_, descriptors)| descriptors.clone())
+    }
+
+    /// The inputs that it leaves alone, and that have a lengthscale each.
+    pub fn fixed(&self) -> Vec<usize> {
+        self.labels.iter().copied().chain(self.descriptors()).collect()
     }
 }
 
@@ -42,7 +55,7 @@ impl<'a> Metric<'a> {
     /// `parameters` holds S's diagonal at the ordered inputs, and then √2 times its entries at the pairs.
     pub fn new(layout: &'a Layout, parameters: &[f64]) -> Self {
         let (stretches, turns) = parameters.split_at(layout.ordered.len());
-        let mut logs = DVector::zeros(layout.labels.len() + layout.ordered.len());
+        let mut logs = DVector::zeros(layout.fixed().len() + layout.ordered.len());
         layout.ordered.iter().zip(centred(stretches)).for_each(|(&j, log)| logs[j] = log);
         if turns.is_empty() {
             return Self { layout, axes: None, logs };
@@ -65,7 +78,7 @@ impl<'a> Metric<'a> {
 
     /// exp(`power` S).
     fn matrix(&self, axes: &DMatrix<f64>, power: f64) -> DMatrix<f64> {
-        compose(axes, &self.logs.map(|log| (power * log).exp()), &self.layout.labels)
+        compose(axes, &self.logs.map(|log| (power * log).exp()), &self.layout.fixed())
     }
 
     /// Maps the columns of `x`.

@@ -14,6 +14,7 @@ mod classifier;
 mod density;
 mod fit;
 mod laplace;
+mod lengths;
 mod metric;
 mod priors;
 mod residuals;

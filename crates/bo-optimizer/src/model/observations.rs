@@ -111,16 +111,16 @@ impl Observations {
 /// So many of the latest trials are always modelled.
 const LATEST: usize = 5;
 
-/// The indices of at most `limit` of `points`: the latest, the nearest to `centre`, and an even share of the others.
+/// The indices of at most `limit` of `points`: the latest, those of least `remoteness`, and an even share of the others.
 ///
 /// The choice looks at no result, since a model of the lucky ones would promise too much.
-pub(crate) fn thinned(points: &Points, features: &Features, centre: &[f64], limit: usize) -> Vec<usize> {
+pub(crate) fn thinned(points: &Points, remoteness: impl Fn(&[f64]) -> f64, limit: usize) -> Vec<usize> {
     const NEAREST: usize = 125;
     if points.len() <= limit {
         return (0..points.len()).collect();
     }
     let latest = points.len() - LATEST;
-    let mut kept = sorted_by(0..latest, |i| features.squared_distance(&points[i], centre));
+    let mut kept = sorted_by(0..latest, |i| remoteness(&points[i]));
     let mut others = kept.split_off(NEAREST.min(limit / 2));
     others.sort_unstable();
     kept.extend(latest..points.len());

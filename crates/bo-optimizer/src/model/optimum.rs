@@ -4,7 +4,7 @@ use super::{Belief, Model, WarpedGp};
 use crate::acquisition::{Acquisition, ConfidenceBound, Improvement, Score, Within};
 use crate::maximizer::Region;
 use crate::utility::{Scored, Sum, Total, Utility};
-use crate::{Aim, Candidates, Error, Goal, Maximizer, MultiStart, Points, Result, Search};
+use crate::{Aim, Candidates, Error, Goal, Maximizer, MultiStart, Points, Result, Search, Space, shortlist};
 use bo_core::PointSet;
 
 const MAXIMIZER: MultiStart =
@@ -27,9 +27,15 @@ impl Model {
         }
         let tried = self.best_trials.first().map(|&trial| &self.history.trials[trial].point);
         let mut points = Points::new(self.space.dim());
-        points.extend(tried.filter(|point| self.space.admits(point)));
+        let is_listed =
+            |point: &[f64]| self.space.identify(point).is_ok_and(|unit| self.space.contains(&unit));
+        points.extend(tried.filter(|point| {
+            self.space.admits(point) && (self.space.candidates().is_none() || is_listed(point))
+        }));
+        let space = self.searched_space()?;
         for &caution in if self.outputs.has_limits() { &CAUTIONS[..] } else { &[0.0] } {
-            let found = Points::from_rows(self.space.dim(), [self.least_loss(caution)?])?;
+            let unit = self.with_utility(usize::MAX, caution, |utility| self.maximize(&space, utility))?;
+            let found = Points::from_rows(space.dim(), [space.decode(&unit)])?;
             if self.chances_of_limits(&found)?[0] >= Self::SURE {
                 points.push(&found[0]);
             }
@@ -39,23 +45,40 @@ impl Model {
         beliefs.min_by(|a, b| a.1.loss(aim).total_cmp(&b.1.loss(aim))).ok_or(Error::NothingAcceptable)
     }
 
-    fn least_loss(&self, caution: f64) -> Result<Vec<f64>> {
+    /// The space or, of a long list of candidates, those that one draw of the model finds promising.
+    fn searched_space(&self) -> Result<Space> {
+        let Some(rows) = self.space.candidates().filter(|rows| shortlist::is_long(rows)) else {
+            return Ok(self.space.clone());
+        };
+        let scores = shortlist::in_parts(rows, |part| {
+            self.with_utility(1, CAUTIONS[1], |utility| utility.scores(part))
+        })?;
+        Ok(self.space.shortlisted(&shortlist::positions(&scores))?)
+    }
+
+    /// Calls `then` with minus the predicted loss, plus the limits' log chances, by at most so many `draws`.
+    fn with_utility<T>(
+        &self,
+        draws: usize,
+        caution: f64,
+        then: impl FnOnce(&dyn Utility) -> Result<T>,
+    ) -> Result<T> {
         let ensemble = &self.objective().ensemble;
         let (_, aim) = self.outputs.first_objective();
         let aims: Vec<_> =
-            ensemble.members.iter().map(|gp| acquisition(aim, gp, ensemble.tails.goal)).collect();
+            ensemble.members.iter().take(draws).map(|gp| acquisition(aim, gp, ensemble.tails.goal)).collect();
         let losses = ensemble.members.iter().zip(&aims).map(|(gp, aim)| Scored::new(gp, aim));
 
         let mut limits: Vec<(&WarpedGp, Within)> = Vec::new();
         for (model, output) in self.models.iter().zip(self.outputs.as_slice()) {
             let Some(model) = model.as_ref().filter(|_| output.has_limit()) else { continue };
             let members = &model.ensemble.members;
-            let guides = members.iter().step_by(members.len().div_ceil(GUIDES));
+            let guides = members.iter().step_by(members.len().div_ceil(GUIDES)).take(draws);
             limits.extend(guides.map(|gp| (gp, gp.within(model.modelled_limits(output)))));
         }
         let chances = limits.iter().map(|(gp, within)| Scored::new(*gp, within));
-        let utility = Sum(Total::mean(losses.collect()), Total(chances.collect(), caution / GUIDES as f64));
-        Ok(self.space.decode(&self.maximize(utility)?))
+        let chances = Total(chances.collect(), caution / GUIDES.min(draws) as f64);
+        then(&Sum(Sum(Total::mean(losses.collect()), chances), self.success.as_ref()))
     }
 
     /// How much one more trial, at the most promising point, is expected to improve on the best trial. It needs a single
@@ -72,7 +95,8 @@ impl Model {
         let incumbent = Points::from_rows(self.space.dim(), [self.incumbent()?])?;
         let bests = members.iter().map(|gp| Ok(gp.means(&incumbent)?[0])).collect::<Result<Vec<_>>>()?;
         let terms = members.iter().zip(&bests).map(|(gp, &best)| Scored::improvement(gp, best));
-        let point = Points::from_rows(self.space.dim(), [self.maximize(Total::mean(terms.collect()))?])?;
+        let utility = Sum(Total::mean(terms.collect()), self.success.as_ref());
+        let point = Points::from_rows(self.space.dim(), [self.maximize(&self.searched_space()?, &utility)?])?;
         let gain = |(gp, &best): (&WarpedGp, &f64)| {
             let warped = Improvement::EXPECTED.of(crate::Posterior::predict(gp, &point)?[0], best)[0].exp();
             Ok(warped * gp.slope(gp.unwarped(best)) / members.len() as f64)
@@ -87,14 +111,14 @@ impl Model {
         Ok(unit)
     }
 
-    fn maximize(&self, utility: impl Utility) -> Result<Vec<f64>> {
+    fn maximize(&self, space: &Space, utility: &dyn Utility) -> Result<Vec<f64>> {
         let incumbent = self.incumbent()?;
         let search = Search {
-            space: &self.space,
+            space,
             region: &Region::whole(self.space.dim()),
             taken: &PointSet::default(),
             pending: &Points::new(self.space.dim()),
-            utility: &Sum(utility, self.success.as_ref()),
+            utility,
             incumbent: &incumbent,
             observations: self.history.len(),
         };

@@ -2,6 +2,7 @@
 //!
 //! Losses are standardised and the points lie about 1 from the origin, so these numbers hold for any problem.
 
+use super::lengths::Lengths;
 use super::metric::Layout;
 use super::noise::Noise;
 use bo_gp::Kernel;
@@ -32,7 +33,7 @@ impl Unknown {
     }
 
     /// The same, but open to values far from its median if the data insist.
-    fn heavy_tailed(self) -> Self {
+    pub fn heavy_tailed(self) -> Self {
         Self { freedom: Some(3.0), ..self }
     }
 
@@ -104,12 +105,12 @@ pub(crate) struct Prior {
 }
 
 impl Prior {
-    /// The [`Scales`], each label's lengthscale, and the metric's entries.
+    /// The [`Scales`], the [`Lengths`], and the metric's entries.
     pub(super) fn unknowns(&self, layout: &Layout) -> Vec<Unknown> {
         // Heavy tails let a few inputs matter far more than the others, and a few pairs interact.
         let entry = |spread| Unknown::plain(0.0, spread, -6.0, 6.0).heavy_tailed();
         let mut unknowns = self.scales.to_array().to_vec();
-        unknowns.extend(layout.labels.iter().map(|_| Unknown::log(1.5, 1.0, 0.1, 100.0)));
+        unknowns.extend(Lengths::unknowns(layout));
         unknowns.extend(layout.ordered.iter().map(|_| entry(self.stretch)));
         unknowns.extend(layout.pairs.iter().map(|_| entry(self.turn)));
         unknowns

@@ -1,8 +1,7 @@
 //! Which observations repeat a setting.
 
 use super::observations::{Observations, thinned};
-use crate::Points;
-use bo_core::Features;
+use crate::{Points, Space};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 
@@ -38,10 +37,24 @@ impl Settings {
         Self { groups: (0..observations.len()).map(|i| vec![i]).collect(), observations }
     }
 
-    /// At most `limit` of them, among which is the one with the best result.
-    pub fn thinned(self, features: &Features, limit: usize) -> Self {
-        let Some(best) = self.observations.best().filter(|_| self.groups.len() > limit) else { return self };
-        self.select(&thinned(&self.features(), features, &self.observations.features[best], limit))
+    /// At most `limit` of them. Those that have the space's fixed values come first, and the best of these is among them.
+    pub fn thinned(self, space: &Space, limit: usize) -> Self {
+        if self.groups.len() <= limit {
+            return self;
+        }
+        let features = space.features();
+        let mut pinned = vec![0.5; space.dim()];
+        space.snap(&mut pinned);
+        let pinned = features.of(&pinned);
+        let is_elsewhere =
+            |point: &[f64]| (0..space.dim()).any(|j| space.is_pinned(j) && point[j] != pinned[j]);
+        let observed = &self.observations.features;
+        let ranked = self.observations.ranked();
+        let best = ranked.iter().find(|&&i| !is_elsewhere(&observed[i])).unwrap_or(&ranked[0]);
+        let remoteness = |point: &[f64]| {
+            features.squared_distance(point, &observed[*best]) + if is_elsewhere(point) { 1e6 } else { 0.0 }
+        };
+        self.select(&thinned(&self.features(), remoteness, limit))
     }
 
     pub fn select(&self, groups: &[usize]) -> Self {

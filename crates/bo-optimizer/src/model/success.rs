@@ -45,7 +45,7 @@ impl Success {
         trials.extend(failures.iter().map(|&trial| (trial, true)));
         trials.sort_unstable();
         let points = features.of_all(trials.iter().map(|&(trial, _)| &*history.trials[trial].point));
-        let kept = thinned(&points, features, &results.features[best], LIMIT);
+        let kept = thinned(&points, |point| features.squared_distance(point, &results.features[best]), LIMIT);
         let has_failed: Vec<bool> = kept.iter().map(|&i| trials[i].1).collect();
         if has_failed.iter().all(|&failed| failed == has_failed[0]) {
             return Ok(None);

@@ -135,9 +135,10 @@ impl Posterior for WarpedGp {
             by_mean = score[1];
             score
         };
-        let value = self.residual.gp.differentiate(&z, gradient, raised).ok()?;
-        self.bowl.add_gradient(&z, by_mean, gradient);
-        self.residual.pull_back(point, gradient);
+        let mut by_input = vec![0.0; z.len()];
+        let value = self.residual.gp.differentiate(&z, &mut by_input, raised).ok()?;
+        self.bowl.add_gradient(&z, by_mean, &mut by_input);
+        self.residual.pull_back(point, by_input, gradient);
         Some(value)
     }
 

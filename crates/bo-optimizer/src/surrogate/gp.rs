@@ -88,10 +88,11 @@ impl GpPosterior {
         self.frame.enter_all(&self.features.of_all(points))
     }
 
-    /// Replaces a gradient by the GP's input with the one by `point`.
-    pub fn pull_back(&self, point: &[f64], gradient: &mut [f64]) {
-        self.frame.leave_gradient(gradient);
-        self.features.pull_back(point, gradient);
+    /// Sets `gradient` to the one by `point`, given the one by the GP's input.
+    pub fn pull_back(&self, point: &[f64], mut by_input: Vec<f64>, gradient: &mut [f64]) {
+        self.frame.leave_gradient(&mut by_input);
+        self.features.pull_back(point, &mut by_input);
+        gradient.iter_mut().zip(by_input).for_each(|(slope, found)| *slope = found);
     }
 
     /// Takes its own prediction for an observation with so much more `noise`, and returns it. This "kriging
@@ -115,8 +116,9 @@ impl Posterior for GpPosterior {
         gradient: &mut [f64],
         outer: &dyn Fn(Prediction) -> [f64; 3],
     ) -> Option<f64> {
-        let value = self.gp.differentiate(&self.input(point), gradient, outer).ok()?;
-        self.pull_back(point, gradient);
+        let mut by_input = vec![0.0; self.features.dim()];
+        let value = self.gp.differentiate(&self.input(point), &mut by_input, outer).ok()?;
+        self.pull_back(point, by_input, gradient);
         Some(value)
     }
 

@@ -8,6 +8,7 @@ mod model;
 mod noise;
 mod outcomes;
 mod schedule;
+mod spaces;
 mod steps;
 mod strays;
 

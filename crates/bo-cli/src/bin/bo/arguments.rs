@@ -39,12 +39,14 @@ Examples:
   bo design --count 12 --out plan.xlsx
   bo design --count 10 --method dpp --percentile 5 --seed 2")]
     Design {
-        /// The space file
-        #[arg(long, value_name = "FILE", default_value = "space.toml")]
-        space: PathBuf,
+        #[command(flatten)]
+        space: SpaceFile,
         /// How many rows
         #[arg(long, value_name = "N")]
         count: NonZeroUsize,
+        /// Give all rows one value of this parameter, chosen at random. It may be repeated
+        #[arg(long, value_name = "NAME")]
+        same: Vec<String>,
         /// How they are chosen [default: lhs, or dpp with --percentile]
         #[arg(long, ignore_case = true)]
         method: Option<Method>,
@@ -64,6 +66,7 @@ In the data file, a result is a number, `failed`, or empty while its run is unde
 
 Examples:
   bo suggest --count 4 --append
+  bo suggest --count 8 --same temperature --fix humidity=40
   bo suggest --space bread.toml --data bakes.csv --budget 30")]
     Suggest {
         #[command(flatten)]
@@ -71,6 +74,9 @@ Examples:
         /// How many runs to make side by side
         #[arg(long, value_name = "N", default_value = "1")]
         count: NonZeroUsize,
+        /// Give all rows one value of this parameter, which the search chooses. It may be repeated
+        #[arg(long, value_name = "NAME")]
+        same: Vec<String>,
         /// How many rows you plan in all, so that the search can pace itself
         #[arg(long, value_name = "B")]
         budget: Option<NonZeroUsize>,
@@ -112,10 +118,25 @@ Example:
 }
 
 #[derive(Args)]
-pub struct Files {
+pub struct SpaceFile {
     /// The space file
-    #[arg(long, value_name = "FILE", default_value = "space.toml")]
-    pub space: PathBuf,
+    #[arg(long = "space", value_name = "FILE", default_value = "space.toml")]
+    pub path: PathBuf,
+    /// Keep to this value of a parameter. Rows with other values still inform the model. It may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub fix: Vec<(String, String)>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').ok_or("write a parameter and its value, such as temperature=70")?;
+    Ok((name.into(), value.into()))
+}
+
+#[derive(Args)]
+pub struct Files {
+    #[command(flatten)]
+    pub space: SpaceFile,
     /// The data file, CSV or .xlsx: one row per run, with a column for each parameter and one for the result
     #[arg(long, value_name = "FILE", default_value = "results.csv")]
     pub data: PathBuf,

@@ -4,7 +4,7 @@ mod arguments;
 mod progress;
 mod run;
 
-use arguments::{Files, Method, Verb};
+use arguments::{Files, Method, SpaceFile, Verb};
 use bo_cli::{Campaign, Design, Error, Experiment, Replicate, Result, Validation};
 use bo_core::Outcome;
 use bo_io::CommandError;
@@ -52,8 +52,11 @@ fn execute(verb: Verb) -> Result<Exit> {
             say(format_args!("Wrote {}. Edit it to describe your experiment.", space.display()));
             Ok(Exit::Done)
         }
-        Verb::Design { space, count, method, percentile, seed, out } => {
-            let (method, experiment) = (design(method, percentile)?, Experiment::read(space)?);
+        Verb::Design { space, count, same, method, percentile, seed, out } => {
+            let method = design(method, percentile)?;
+            let experiment = experiment(&space)?;
+            let same = parameters_named(&experiment, &same)?;
+            let experiment = bo_cli::sharing(experiment, &same, count.get(), seed.into())?;
             let table = bo_cli::design(&experiment, method, count.get(), seed.into())?;
             if table.history().len() < count.get() {
                 say(format_args!("Note: the space has only {}.", counted(table.history().len(), "point")));
@@ -66,8 +69,10 @@ fn execute(verb: Verb) -> Result<Exit> {
             // A script that reads the output expects no byte-order mark.
             print(table.as_bytes().strip_prefix("\u{feff}".as_bytes()).unwrap_or(table.as_bytes()))
         }
-        Verb::Suggest { files, count, budget, append } => {
-            suggest(&campaign(files, budget)?, count.get(), append)
+        Verb::Suggest { files, count, same, budget, append } => {
+            let mut campaign = campaign(files, budget)?;
+            campaign.same = parameters_named(&campaign.experiment, &same)?;
+            suggest(&campaign, count.get(), append)
         }
         Verb::Run(arguments) => run::execute(arguments),
         Verb::Report { files, out, json } => report(files, out, json),
@@ -77,14 +82,26 @@ fn execute(verb: Verb) -> Result<Exit> {
     }
 }
 
+fn experiment(space: &SpaceFile) -> Result<Experiment> {
+    let fixed = |experiment: Experiment, (name, value): &(String, String)| experiment.pinned(name, value);
+    space
+        .fix
+        .iter()
+        .try_fold(Experiment::read(&space.path)?, fixed)
+        .map_err(|error| Error::Setting(error.to_string()))
+}
+
+fn parameters_named(experiment: &Experiment, texts: &[String]) -> Result<Vec<String>> {
+    let names = texts.iter().map(|text| experiment.parameter_named(text).map(String::from));
+    names.collect::<Result<_, _>>().map_err(|error| Error::Setting(format!("--same: {error}")))
+}
+
 fn campaign(files: Files, budget: Option<NonZeroUsize>) -> Result<Campaign> {
-    let experiment = Experiment::read(files.space)?;
     Ok(Campaign {
-        experiment,
-        data: files.data,
         sheet: files.sheet,
         seed: files.seed.into(),
         budget: budget.map(usize::from),
+        ..Campaign::new(experiment(&files.space)?, files.data)
     })
 }
 
@@ -129,12 +146,15 @@ fn suggest(campaign: &Campaign, count: usize, append: bool) -> Result<Exit> {
     if let Some(budget) = campaign.budget.filter(|&budget| rows.len() + found > budget) {
         say(format_args!("Note: this goes beyond the budget of {}.", counted(budget, "row")));
     }
+    let space = &campaign.experiment.space;
+    let is_plate = !campaign.same.is_empty() || (0..space.dim()).any(|j| space.is_pinned(j));
+    let of_kind = if is_plate { " with such a setting" } else { "" };
     if found == 0 {
-        say("Every point of the space has been tried or is under way.");
+        say(format_args!("Every point of the space{of_kind} has been tried or is under way."));
         return Ok(Exit::Nothing);
     }
     if found < count {
-        say(format_args!("Note: the space has only {} left.", counted(found, "untried point")));
+        say(format_args!("Note: the space has only {}{of_kind} left.", counted(found, "untried point")));
     }
     if append {
         say(format_args!("Added {} to {data}, from line {}.", counted(found, "row"), suggestion.line));
@@ -149,7 +169,7 @@ fn report(files: Files, out: Option<PathBuf>, json: bool) -> Result<Exit> {
     let out = out.unwrap_or_else(|| files.data.with_extension("report.html"));
     let is_out =
         |path: &Path| path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path));
-    if is_out(&files.data) || is_out(&files.space) {
+    if is_out(&files.data) || is_out(&files.space.path) {
         return Err(Error::Setting(format!("the page would overwrite {}", out.display())));
     }
     let analysis = campaign(files, None)?.analyze()?;

@@ -3,7 +3,7 @@
 use crate::{counted, parted_links, say};
 use bo_cli::{Campaign, Event};
 use bo_core::{History, Outcome};
-use bo_io::{CommandError, format_number, format_value};
+use bo_io::{CommandError, format_number, format_point};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::time::Duration;
 
@@ -132,11 +132,10 @@ impl Drop for Progress<'_> {
 
 /// A point with all its digits, so that the log can stand in for a data file that could not be written.
 pub fn settings(campaign: &Campaign, point: &[f64]) -> String {
-    let parameters = campaign.experiment.space.parameters().iter().zip(point);
-    parameters
-        .map(|(p, &value)| format!("{}={}", p.name, format_value(p, value)))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let space = &campaign.experiment.space;
+    let texts = space.parameters().iter().zip(format_point(space, point));
+    let settings = texts.filter_map(|(parameter, text)| Some(format!("{}={}", parameter.name, text?)));
+    settings.collect::<Vec<_>>().join(" ")
 }
 
 /// An outcome with all its digits.

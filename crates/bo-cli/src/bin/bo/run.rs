@@ -3,7 +3,7 @@
 use crate::arguments::Files;
 use crate::progress::{Progress, results, settings};
 use crate::{Exit, campaign, counted, say};
-use bo_cli::{Campaign, Command, Ending, Error, Result, Run, Template};
+use bo_cli::{Campaign, Command, Ending, Error, History, Result, Run, Template};
 use clap::Args;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -94,6 +94,13 @@ fn check_scheduler(program: &str) -> Result<()> {
 
 fn check_placeholders(campaign: &Campaign, run: &Run) -> Result<()> {
     let space = &campaign.experiment.space;
+    if let Some((option, parameter)) = run.command.dangling_option(space) {
+        let name = &parameter.name;
+        say(format_args!(
+            "Warning: where `{name}` does not exist, {option} is left without it. If they belong together, write \
+             {option}={{{name}}}."
+        ));
+    }
     let unused = space.parameters().iter().filter(|parameter| {
         !run.command.mentions(parameter) && !run.templates.iter().any(|template| template.mentions(parameter))
     });
@@ -122,11 +129,16 @@ fn run(campaign: &Campaign, run: &Run) -> Result<Exit> {
     let (ending, history) = campaign.run(run, move |event| progress.show(event))?;
     let outputs = &campaign.experiment.outputs;
     let result = history.measured().next();
-    match outputs.best(&history).map(|best| &history.trials[best]) {
+    // A row under another fixed value, or with an unavailable one, is no answer to this run.
+    let space = &campaign.experiment.space;
+    let inside =
+        History { trials: history.measured().filter(|trial| space.admits(&trial.point)).cloned().collect() };
+    let history = if inside.is_empty() { &history } else { &inside };
+    match outputs.best(history).map(|best| &history.trials[best]) {
         Some(_) if outputs.has_front() => {
             say(format_args!(
                 "The front has {}. `bo report` shows it.",
-                counted(outputs.front(&history).len(), "row")
+                counted(outputs.front(history).len(), "row")
             ));
         }
         Some(best) => say(format_args!(

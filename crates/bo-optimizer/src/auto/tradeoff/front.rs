@@ -37,12 +37,8 @@ impl<'a> Front<'a> {
             row.resize(losses.dim(), 0.0);
             losses.push(&row);
         }
-        // Results from outside the feasible set inform the models, but are not the ones to beat.
-        let is_feasible = |point: &[f64]| {
-            point.iter().all(|x| (0.0..=1.0).contains(x))
-                && context.space.admits(&context.space.decode(point))
-        };
-        let counts = |&i: &usize| fits.iter().all(|fit| fit.are_acceptable[i]) && is_feasible(&points[i]);
+        let counts =
+            |&i: &usize| fits.iter().all(|fit| fit.are_acceptable[i]) && context.could_suggest(&points[i]);
         let acceptable: Vec<usize> = (0..points.len()).filter(counts).collect();
         let front = non_dominated(&losses.select(acceptable.iter().copied()));
         let members = evenly(&front, MOST_POINTS).map(|i| acceptable[i]).collect();
@@ -90,6 +86,10 @@ impl<'a> Front<'a> {
         for i in 0..PROBES {
             let member = &self.points[self.members[rng.random_range(0..self.members.len())]];
             let mut probe = space.sample(&mut rng);
+            if space.candidates().is_some() {
+                probes.push(&probe);
+                continue;
+            }
             for (x, &shared) in probe.iter_mut().zip(member) {
                 *x = if i % 2 == 0 && rng.random_bool(SHARED) { shared } else { 0.5 + STRETCH * (*x - 0.5) };
             }

@@ -11,7 +11,7 @@ use crate::maximizer::Region;
 use crate::model::{Fit, Success};
 use crate::order::sorted_by;
 use crate::utility::{Scored, Sum, Total, Utility};
-use crate::{Context, MultiStart, Points, Result, Search};
+use crate::{Context, MultiStart, Points, Result, Search, shortlist};
 use front::Front;
 use output_fit::{MOST_BELIEVED, OutputFit};
 use rand::RngExt;
@@ -57,20 +57,44 @@ impl Tradeoff {
 
     /// The most promising point, or `None` if the models have nothing to offer.
     pub fn step(&self, progress: &Progress) -> Result<Option<Vec<f64>>> {
+        let search = |utility: &dyn Utility, leaders: &Points| maximize(utility, leaders, progress);
+        let found =
+            self.with_utility(progress.context, &progress.pending, progress.success.as_ref(), search)?;
+        Ok(found.flatten())
+    }
+
+    /// Each point's utility, with no trial under way.
+    pub fn promise(&self, context: &Context, points: &Points) -> Result<Vec<f64>> {
+        let none = Points::new(points.dim());
+        shortlist::in_parts(points, |part| {
+            let scores = self
+                .with_utility(context, &none, self.fit.success.as_ref(), |utility, _| utility.scores(part))?;
+            Ok(scores.unwrap_or_else(|| vec![0.0; part.len()]))
+        })
+    }
+
+    /// Calls `then` with the utility and the points to search around, unless the models have nothing to offer.
+    fn with_utility<T>(
+        &self,
+        context: &Context,
+        pending: &Points,
+        success: Option<&Success>,
+        then: impl FnOnce(&dyn Utility, &Points) -> Result<T>,
+    ) -> Result<Option<T>> {
         let mut fits = self.outputs.clone();
         let mut points = self.points.clone();
-        for point in progress.pending.iter().take(MOST_BELIEVED) {
+        for point in pending.iter().take(MOST_BELIEVED) {
             points.push(point);
             fits.iter_mut().try_for_each(|fit| fit.believe(point))?;
         }
-        let front = Front::new(progress.context, &fits, &points);
-        let improvement = front.improvement(progress.context)?;
+        let front = Front::new(context, &fits, &points);
+        let improvement = front.improvement(context)?;
         let limits: Vec<_> = fits.iter().filter_map(OutputFit::limit).collect();
         if improvement.is_none() && (limits.is_empty() || !front.members.is_empty()) {
             return Ok(None);
         }
         let chances = Total::sum(limits.iter().map(|(gp, within)| Scored::new(*gp, within)).collect());
-        let successes = Total::sum(progress.success.iter().chain(&self.successes).map(Some).collect());
+        let successes = Total::sum(success.into_iter().chain(&self.successes).map(Some).collect());
         let utility = Sum(improvement.as_ref(), Sum(chances, successes));
 
         let excess = |i: usize| fits.iter().map(|fit| fit.excess(fit.values[i])).sum();
@@ -78,7 +102,7 @@ impl Tradeoff {
             [] => points.select(sorted_by(0..points.len(), excess).into_iter().take(1)),
             members => points.select(members.iter().copied()),
         };
-        maximize(&utility, &leaders, progress)
+        then(&utility, &leaders).map(Some)
     }
 }
 
@@ -94,7 +118,7 @@ fn maximize(utility: &dyn Utility, leaders: &Points, progress: &Progress) -> Res
         incumbent: &leaders[0],
         observations: history.len(),
     };
-    if let Some(all) = search.enumerate(SMALL_SPACE) {
+    if let Some(all) = search.listed(SMALL_SPACE) {
         return Ok(search.best_new(&all, 1)?.pop().map(|(point, _)| point));
     }
     let mut rng = progress.context.step_seed("search").rng();
