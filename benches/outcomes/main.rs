@@ -1,10 +1,11 @@
 //! Regret with limits and with several objectives, over random search's.
 //!
-//! `cargo bench --bench outcomes -- [limits|fronts|noise] [SEEDS]`
+//! `cargo bench --bench outcomes -- [limits|fronts|noise|speed] [SEEDS]`
 
 mod noise;
 mod problems;
 mod regret;
+mod speed;
 
 use bo_core::Outcome;
 use bo_optimizer::{Auto, Design, Optimizer, Strategy};
@@ -21,7 +22,10 @@ fn main() {
     let seeds = arguments.iter().find_map(|word| word.parse().ok()).unwrap_or(20);
     let suites = [("limits", problems::limits()), ("fronts", problems::fronts())];
     let is_named = |name: &str| arguments.iter().any(|word| word == name);
-    let are_all = !["limits", "fronts", "noise"].into_iter().any(is_named);
+    let are_all = !["limits", "fronts", "noise", "speed"].into_iter().any(is_named);
+    if are_all || is_named("speed") {
+        speed::report();
+    }
     if are_all || is_named("noise") {
         noise::report(&suites[0].1, seeds);
     }

@@ -9,7 +9,7 @@ pub struct Term {
     pub kernel: Kernel,
     /// Its variance.
     pub outputscale: f64,
-    /// One for all inputs, or one for each.
+    /// One for all inputs, or one for each. An input with an infinite one is ignored, and costs no time.
     pub lengthscales: Vec<f64>,
 }
 
@@ -45,7 +45,8 @@ impl Hyperparameters {
                 check_count("lengthscales", dim, term.lengthscales.len())?;
             }
             for &length in &term.lengthscales {
-                check((1e-150..=1e150).contains(&length), "a lengthscale", "from 1e-150 to 1e150", length)?;
+                let is_valid = (1e-150..=1e150).contains(&length) || length == f64::INFINITY;
+                check(is_valid, "a lengthscale", "from 1e-150 to 1e150, or infinite", length)?;
             }
         }
         check_variance("the noise variance", self.noise)?;

@@ -67,7 +67,7 @@ vectorized! {
         simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], weights: &'a [f64], out: &'a mut [f64],
     ) {
         out.fill(0.0);
-        for (j, (&x, &weight)) in point.iter().zip(weights).enumerate() {
+        for (j, (&x, &weight)) in point.iter().zip(weights).enumerate().filter(|(_, (_, weight))| **weight != 0.0) {
             let (column, categorical) = (inputs.tail(j, out.len()), inputs.categorical[j]);
             let (x, weight) = (simd.splat_f64s(x), simd.splat_f64s(weight));
             for (out, &other) in lanes_mut::<S>(out).iter_mut().zip(lanes::<S>(column)) {
@@ -78,11 +78,13 @@ vectorized! {
 }
 
 vectorized! {
-    /// Adds to `sums[j]` the derivative of Σᵢ factorsᵢ pairᵢ by weight j, over the last `factors.len()` rows.
+    /// Adds to `sums[j]` the derivative of Σᵢ factorsᵢ pairᵢ by weight j, over the last `factors.len()` rows,
+    /// unless that weight is 0.
     pub(crate) fn by_weights<'a>(
-        simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], factors: &'a [f64], sums: &'a mut [f64],
+        simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], weights: &'a [f64], factors: &'a [f64],
+        sums: &'a mut [f64],
     ) {
-        for (j, (&x, total)) in point.iter().zip(sums).enumerate() {
+        for (j, (&x, total)) in point.iter().zip(sums).enumerate().filter(|(j, _)| weights[*j] != 0.0) {
             let (column, categorical) = (inputs.tail(j, factors.len()), inputs.categorical[j]);
             let (x, mut sum) = (simd.splat_f64s(x), simd.splat_f64s(0.0));
             for (&factor, &other) in lanes::<S>(factors).iter().zip(lanes::<S>(column)) {
@@ -99,7 +101,7 @@ vectorized! {
         simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], weights: &'a [f64], factors: &'a [f64],
         sums: &'a mut [f64],
     ) {
-        for j in (0..point.len()).filter(|&j| !inputs.categorical[j]) {
+        for j in (0..point.len()).filter(|&j| !inputs.categorical[j] && weights[j] != 0.0) {
             let (origin, scale) = match pairing {
                 Pairing::Distance => (point[j], -2.0),
                 Pairing::Product => (0.0, 1.0),
@@ -120,7 +122,7 @@ vectorized! {
         simd, inputs: &'a Inputs, pairing: Pairing, point: &'a [f64], weights: &'a [f64], factors: &'a [f64],
         sums: &'a mut [f64],
     ) {
-        for (j, sums) in sums.chunks_mut(inputs.rows).enumerate().filter(|(j, _)| !inputs.categorical[*j]) {
+        for (j, sums) in sums.chunks_mut(inputs.rows).enumerate().filter(|(j, _)| !inputs.categorical[*j] && weights[*j] != 0.0) {
             let (own, other) = match pairing {
                 Pairing::Distance => (2.0 * weights[j], -2.0 * weights[j] * point[j]),
                 Pairing::Product => (0.0, weights[j] * point[j]),

@@ -177,7 +177,7 @@ impl<'a> Likelihood<'a> {
                     let (factors, pairing) =
                         (&mut factors[start..], hyperparameters.terms[t].kernel.pairing());
                     sums[0] += weigh(alpha[j], &alpha[start..], &column[start..], values, slopes, factors);
-                    by_weights(inputs, pairing, point, factors, &mut sums[1..]);
+                    by_weights(inputs, pairing, point, &weights[t], factors, &mut sums[1..]);
                     if wants_inputs {
                         by_point(inputs, pairing, point, &weights[t], factors, &mut own);
                         by_rows(inputs, pairing, point, &weights[t], factors, &mut moves);

@@ -8,6 +8,7 @@ mod minimize;
 mod model;
 mod optimizer;
 mod order;
+mod part;
 mod plate;
 mod protocol;
 mod scale;
@@ -24,6 +25,7 @@ pub use maximizer::{Candidates, Evolution, Exhaustive, Maximizer, MultiStart, Se
 pub use minimize::{Minimum, minimize};
 pub use model::{Belief, Effect, Model, OutputModel};
 pub use optimizer::{Asked, Optimizer, TrialId};
+pub use part::Part;
 pub use plate::Plate;
 pub use protocol::Protocol;
 pub use schedule::{Length, Schedule};

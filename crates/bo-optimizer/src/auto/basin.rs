@@ -5,6 +5,7 @@ use crate::frame::Frame;
 use crate::maximizer::Region;
 use crate::model::{Density, Layout, Observations, Prior, Settings, compose};
 use crate::order::sorted_by;
+use crate::part::Parts;
 use crate::{Context, Points, Result};
 use nalgebra::{DMatrix, DVector};
 
@@ -59,14 +60,14 @@ impl Basin {
     }
 
     /// A model of the basin, trusted in the box that holds its better members. `None` if it has no extent.
-    pub fn trust_region(self, context: &Context) -> Result<Option<TrustRegion>> {
+    pub fn trust_region(self, context: &Context, parts: Parts) -> Result<Option<TrustRegion>> {
         let Context { space, history, .. } = *context;
         let features = space.features();
         let members = self.members;
         let mut better = sorted_by(1..members.len(), |i| members.losses[i]);
         better.truncate((3 * better.len()).div_ceil(5));
 
-        let layout = Layout::new(features);
+        let layout = Layout::new(features, parts);
         let points =
             Points::from_rows(space.dim(), members.trials.iter().map(|&i| &history.trials[i].point))?;
         let (Some(region), Some(for_model)) = (
@@ -75,7 +76,8 @@ impl Basin {
         ) else {
             return Ok(None);
         };
-        let valley = Density::new(Settings::separate(members), features, &for_model.frame, &Prior::valley());
+        let valley =
+            Density::new(Settings::separate(members), features, &for_model.frame, &Prior::valley(parts));
         let analytic = valley.under(&Prior::analytic()).mode()?;
         let valley = valley.mode()?;
         let mode = if analytic.cost < valley.cost { analytic } else { valley };

@@ -1,12 +1,10 @@
 //! Trials that test the results, rather than seek a better one.
 
+use super::search::SMALL_SPACE;
 use crate::model::{Fit, Mode, Noise, evident_noise};
 use crate::order::sorted_by;
 use crate::{Context, Outcome, Result, Space};
 use bo_core::PointSet;
-
-/// A space with no more points than this has no trial to spare for a replicate. A candidate may be used up.
-const SMALL_SPACE: usize = 5000;
 
 /// The mode under the prior for noise, if no replicate has settled the matter and the results do not fit without.
 pub(super) fn likely_noise(context: &Context, fit: &Fit) -> Result<Option<Mode>> {
@@ -21,6 +19,7 @@ pub(super) fn likely_noise(context: &Context, fit: &Fit) -> Result<Option<Mode>>
     }
 }
 
+/// A small space has no trial to spare for a replicate, and a candidate may be used up.
 fn is_small(space: &Space) -> bool {
     space.candidates().is_some() || space.enumerate(SMALL_SPACE).is_some()
 }

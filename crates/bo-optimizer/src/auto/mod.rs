@@ -4,12 +4,14 @@ mod basin;
 mod checks;
 mod knowledge;
 mod progress;
+mod search;
 mod start;
 mod steps;
 mod tradeoff;
 mod trust_region;
 
 use crate::model::Noise;
+use crate::part::{Part, Parts};
 use crate::{Context, History, Outcome, Outputs, Result, Space, Strategy, Trial, shortlist};
 use bo_core::PointSet;
 use progress::Progress;
@@ -24,9 +26,9 @@ const LOCAL_FROM: usize = 3;
 /// The default strategy: a small design, and then global and local steps in turn.
 ///
 /// Both kinds of step maximise expected improvement, weighed by the chance that the trial does not fail. Their GP
-/// learns, along with its own scales, a rotation and stretch of the inputs and a power transform of the losses. A
-/// global step uses the [`Model`](crate::Model) of all the results, and searches a box around the best one that
-/// widens while there is no progress. A local step models the best basin whose bottom is not yet found, so that the
+/// has main effects as well as interactions, and learns a rotation and stretch of the inputs and a power transform of the losses. A
+/// global step uses the [`Model`](crate::Model) of all the results, and searches the whole space. The worse that model
+/// predicts, the larger the improvement that it seeks. A local step models the best basin whose bottom is not yet found, so that the
 /// search moves on when one is exhausted.
 ///
 /// If the results do not fit without noise, it repeats the best trial, once. If the two results differ, it goes on
@@ -38,6 +40,7 @@ const LOCAL_FROM: usize = 3;
 /// A proposal depends only on the space, the history, the seed and the budget.
 #[derive(Debug, Default)]
 pub struct Auto {
+    parts: Parts,
     fitted: Option<Fitted>,
 }
 
@@ -85,10 +88,10 @@ impl Models {
 }
 
 impl Fitted {
-    fn new(context: &Context) -> Result<Self> {
+    fn new(context: &Context, parts: Parts) -> Result<Self> {
         let mut models = match context.outputs.plain_goal() {
-            Some(_) => Models::Plain(Steps::new(context)?.into()),
-            None => Models::Tradeoff(Tradeoff::new(context)?.into()),
+            Some(_) => Models::Plain(Steps::new(context, parts)?.into()),
+            None => Models::Tradeoff(Tradeoff::new(context, parts)?.into()),
         };
         Ok(Self {
             space: context.space.clone(),
@@ -107,9 +110,15 @@ impl Fitted {
 }
 
 impl Auto {
+    /// The same strategy less one of its parts, for an ablation.
+    #[must_use]
+    pub fn without(self, part: Part) -> Self {
+        Self { parts: self.parts.without(part), fitted: None }
+    }
+
     fn fitted(&mut self, context: &Context) -> Result<&mut Fitted> {
         let kept = self.fitted.take().filter(|fitted| fitted.is_current(context));
-        Ok(self.fitted.insert(kept.map_or_else(|| Fitted::new(context), Ok)?))
+        Ok(self.fitted.insert(kept.map_or_else(|| Fitted::new(context, self.parts), Ok)?))
     }
 }
 
@@ -135,6 +144,7 @@ impl Strategy for Auto {
     }
 
     fn propose(&mut self, context: &Context) -> Result<Vec<f64>> {
+        let parts = self.parts;
         if context.history.len() < start::size(context) {
             return start::design_point(context);
         }
@@ -143,8 +153,8 @@ impl Strategy for Auto {
         let context =
             &Context { space: shortlist.as_ref().filter(|_| has_room).unwrap_or(context.space), ..*context };
         let progress = match models {
-            Models::Plain(steps) => Progress::new(context, &steps.fit),
-            Models::Tradeoff(tradeoff) => Progress::new(context, &tradeoff.fit),
+            Models::Plain(steps) => Progress::new(context, &steps.fit, parts),
+            Models::Tradeoff(tradeoff) => Progress::new(context, &tradeoff.fit, parts),
         };
         let point = match models {
             Models::Plain(steps) => plain_step(steps, &progress)?,
@@ -159,12 +169,16 @@ fn plain_step(steps: &mut Steps, progress: &Progress) -> Result<Option<Vec<f64>>
     let trials = context.history.len();
     let step = trials - start::size(context);
     let total = progress.left.map(|left| step + left);
-    let is_local = trials > LOCAL_FROM * (context.space.dim() + 1) && !is_global_turn(step, total);
+    let is_noisy = steps.fit.noise == Noise::Present || steps.suspects_noise;
+    let is_local = progress.parts.has(Part::LocalSteps)
+        && !progress.is_bold
+        && trials > LOCAL_FROM * (context.space.dim() + 1)
+        && !is_global_turn(step, total);
     if steps.fit.mode.is_none() {
         Ok(None)
     } else if let Some(point) = checks::beside_stray(context, &steps.fit) {
         Ok(Some(point))
-    } else if steps.fit.noise == Noise::Present || steps.suspects_noise {
+    } else if is_noisy && progress.parts.has(Part::KnowledgeGradient) {
         steps.noisy(progress)
     } else if is_local && let Some(point) = steps.local(progress)? {
         Ok(Some(point))

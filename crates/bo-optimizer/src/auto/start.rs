@@ -4,33 +4,29 @@ use crate::model::Success;
 use crate::utility::Utility;
 use crate::{Context, Design, Points, Result};
 
-/// The number of trials in the first design. The bowl lets the model work from very few.
+/// The number of trials in the first design. Even a rough model finds good points sooner than a design does.
 pub(super) fn size(context: &Context) -> usize {
-    // With limits, even a rough model finds acceptable points sooner than a design does.
-    let least = if context.outputs.plain_goal().is_some() { 4 } else { 3 };
-    least + context.space.dim().min(12) / 2
+    3 + context.space.dim().min(12) / 2
 }
 
-/// A point near the centre, and then a maximin Latin hypercube in the middle of the box.
+/// A point of a maximin Latin hypercube.
 ///
-/// The rim holds most of a cube's volume, yet users tend to set bounds around where they expect the optimum. The
-/// model goes to the rim when the results point there.
+/// A list of candidates is cut into parts of equal size instead, since points far from each other would be its extremes.
 pub(super) fn design_point(context: &Context) -> Result<Vec<f64>> {
-    let (space, index) = (context.space, context.history.len());
-    let (none, seed) = (Points::new(space.dim()), context.seed.derive("design"));
-    let design = Design::MaximinLatinHypercube.generate(space, size(context), &none, seed)?;
-    let Some(point) = design.iter().nth(index) else { return context.random_point() };
-    // Under constraints, the cube's centre may be far from the feasible set's.
-    let centre = |j: usize| {
-        if space.is_product() { 0.5 } else { design.iter().map(|x| x[j]).sum::<f64>() / design.len() as f64 }
-    };
-    let share = if index == 0 { 0.05 } else { 0.65 };
+    /// Most of the rim fails some limit. So a lone objective with limits starts in this share of each range.
+    const MIDDLE: f64 = 0.65;
+    let Context { space, history, outputs, seed, .. } = *context;
+    let is_list = space.candidates().is_some();
+    let design = if is_list { Design::Sobol } else { Design::MaximinLatinHypercube };
+    let design = design.generate(space, size(context), &Points::new(space.dim()), seed.derive("design"))?;
+    let Some(point) = design.iter().nth(history.len()) else { return context.random_point() };
+    if is_list || outputs.has_front() || !outputs.has_limits() {
+        return Ok(point.to_vec());
+    }
     let pulled = |j: usize| {
-        if space.parameters()[j].is_categorical() {
-            point[j]
-        } else {
-            centre(j) + share * (point[j] - centre(j))
-        }
+        // Under constraints, the cube's centre may be far from the feasible set's.
+        let centre = design.iter().map(|x| x[j]).sum::<f64>() / design.len() as f64;
+        if space.parameters()[j].is_categorical() { point[j] } else { centre + MIDDLE * (point[j] - centre) }
     };
     Ok((0..space.dim()).map(pulled).collect())
 }
@@ -40,7 +36,13 @@ pub(super) fn furthest_point(context: &Context, success: Option<&Success>) -> Re
     let Context { space, history, .. } = *context;
     let features = space.features();
     let mut rng = context.step_seed("furthest").rng();
-    let candidates = Points::from_rows(space.dim(), (0..32).map(|_| space.sample(&mut rng)))?;
+    let mut candidates = Points::from_rows(space.dim(), (0..32).map(|_| space.sample(&mut rng)))?;
+    // Fronts tend to end on the cube's faces.
+    for point in candidates.iter_mut().filter(|_| context.outputs.has_front() && space.candidates().is_none())
+    {
+        point.iter_mut().for_each(|x| *x = 0.5 + 1.3 * (*x - 0.5));
+        space.snap(point);
+    }
     let recent = features.of_all(history.points().skip(history.len().saturating_sub(1000)));
     let room = |point: &[f64]| {
         recent.iter().map(|trial| features.squared_distance(point, trial)).fold(f64::INFINITY, f64::min)

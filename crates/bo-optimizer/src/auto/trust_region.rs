@@ -2,15 +2,13 @@
 
 use super::knowledge;
 use super::progress::Progress;
+use super::search::{self, is_fine};
 use crate::maximizer::Region;
 use crate::model::{Mode, WarpedGp};
 use crate::order::sorted_by;
 use crate::surrogate::allow_for;
-use crate::utility::{Scored, Sum, Utility};
-use crate::{Candidates, Context, Maximizer, MultiStart, Points, Result, Search};
-
-const MAXIMIZER: MultiStart =
-    MultiStart { candidates: Candidates::Random { uniform: 192, nearby: 96 }, runs: 3 };
+use crate::utility::{CandidateDensity, Scored, Sum, Utility};
+use crate::{Context, Points, Result, Search};
 
 /// An improvement counts only beyond this margin. Otherwise the search would keep measuring the best point, where
 /// small gains are always likely. It is lower for slight noise, which is more often fine structure worth following.
@@ -29,6 +27,7 @@ pub(super) struct TrustRegion {
     pub incumbent: Vec<f64>,
     /// The model's mean at the incumbent.
     best: f64,
+    pub density: Option<CandidateDensity>,
 }
 
 impl TrustRegion {
@@ -45,11 +44,18 @@ impl TrustRegion {
         points.iter_mut().for_each(|point| context.space.snap(point));
         let means = mode.gp.means(&points)?;
         let top = sorted_by(0..points.len(), |i| means[i])[0];
-        Ok(Self { model: mode.gp.clone(), bounds, incumbent: points[top].to_vec(), best: means[top] })
+        Ok(Self {
+            model: mode.gp.clone(),
+            bounds,
+            incumbent: points[top].to_vec(),
+            best: means[top],
+            density: None,
+        })
     }
 
-    pub fn improvement(&self) -> Scored<'_> {
-        Scored::improvement(&self.model, self.best)
+    /// The expected improvement beyond `ambition`, with no trial under way.
+    pub fn improvement(&self, ambition: f64) -> impl Utility {
+        Sum(Scored::improvement(&self.model, self.best - ambition), self.density.as_ref())
     }
 
     /// Readies a search, whose model allows for the trials under way.
@@ -73,14 +79,23 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// The point of greatest expected improvement within `bounds`, and that improvement as a loss.
+    /// The point of greatest expected improvement, and that improvement as a loss.
     ///
     /// An improvement counts beyond `ambition`, in standard deviations of the warped losses.
-    pub fn most_promising(&self, bounds: &Region, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
+    pub fn most_promising(&self, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
         let noise = self.model.noise();
-        let margin = if self.progress.is_among_last(CLOSING_STEPS) { -noise } else { noise_margin(noise) };
+        let space = self.progress.context.space;
+        let margin = match (0..space.dim()).any(|j| is_fine(space, j)) {
+            _ if self.progress.is_among_last(CLOSING_STEPS) => -noise,
+            true => noise_margin(noise),
+            // No untried point is next to the best one.
+            false => 0.0,
+        };
         let improvement = Scored::improvement(&self.model, self.best - margin - ambition);
-        let Some(point) = self.peak(bounds, improvement)? else { return Ok(None) };
+        let weights = Sum(self.progress.success.as_ref(), self.region.density.as_ref());
+        let Some(point) = self.maximize(&self.search(&Sum(improvement, weights)))? else {
+            return Ok(None);
+        };
         let score = Sum(improvement, self.progress.success.as_ref())
             .scores(&Points::from_rows(point.len(), [&point])?)?[0];
         Ok(Some((point, score.exp() * self.model.slope(f64::MIN))))
@@ -88,17 +103,14 @@ impl Step<'_> {
 
     /// The untried point of least mean.
     pub fn predicted_optimum(&self) -> Result<Option<Vec<f64>>> {
-        self.peak(&self.region.bounds, Scored::least_mean(&self.model))
+        self.peak(Scored::least_mean(&self.model))
     }
 
     /// The point of least mean, if it promises more than every trial so far, with those under way.
     pub fn unclaimed_optimum(&self) -> Result<Option<Vec<f64>>> {
         let model = &self.region.model;
         let utility = Sum(Scored::least_mean(model), self.progress.success.as_ref());
-        let search = Search {
-            pending: &Points::new(self.pending.dim()),
-            ..self.search(&self.region.bounds, &utility)
-        };
+        let search = Search { pending: &Points::new(self.pending.dim()), ..self.search(&utility) };
         let Some(point) = self.maximize(&search)? else { return Ok(None) };
         let mean = model.means(&Points::from_rows(point.len(), [&point])?)?[0];
         let claimed = model.means(&self.progress.pending)?.into_iter().fold(self.region.best, f64::min);
@@ -111,27 +123,27 @@ impl Step<'_> {
         let mut leads = Points::from_rows(optimum.len(), [optimum])?;
         // Random candidates seldom hit the best hope of a clearly better basin.
         let improvement = Scored::improvement(&self.model, self.best - 2.0 * self.model.noise());
-        leads.extend(self.peak(&self.region.bounds, improvement)?);
-        let search = self.search(&self.region.bounds, &improvement);
+        leads.extend(self.peak(improvement)?);
+        let search = self.search(&improvement);
         let seed = self.progress.context.step_seed("knowledge");
         knowledge::most_informative(&self.model, self.progress.success.as_ref(), &search, leads, seed)
     }
 
-    fn peak(&self, bounds: &Region, gain: Scored) -> Result<Option<Vec<f64>>> {
-        self.maximize(&self.search(bounds, &Sum(gain, self.progress.success.as_ref())))
+    fn peak(&self, gain: Scored) -> Result<Option<Vec<f64>>> {
+        self.maximize(&self.search(&Sum(gain, self.progress.success.as_ref())))
     }
 
     fn maximize(&self, search: &Search) -> Result<Option<Vec<f64>>> {
-        let mut maximizer = MAXIMIZER;
-        maximizer.maximize(search, self.progress.context.step_seed("search"))
+        let incumbent = &self.region.incumbent;
+        search::maximize(search, &Points::from_rows(incumbent.len(), [incumbent])?, self.progress)
     }
 
-    fn search<'a>(&'a self, region: &'a Region, utility: &'a dyn Utility) -> Search<'a> {
+    fn search<'a>(&'a self, utility: &'a dyn Utility) -> Search<'a> {
         let Context { space, taken, history, .. } = *self.progress.context;
         let incumbent = &self.region.incumbent;
         Search {
             space,
-            region,
+            region: &self.region.bounds,
             taken,
             pending: &self.pending,
             utility,

@@ -1,6 +1,7 @@
 //! The posterior density of a [`WarpedGp`]'s hyper-parameters, its gradient, and the search for its mode.
 
 use super::lengths::{Length, Lengths};
+use super::main_effects;
 use super::metric::{Layout, Metric};
 use super::priors::{Prior, Scales, Trend, Unknown};
 use super::settings::Settings;
@@ -16,7 +17,7 @@ use bo_gp::{Data, Gp, Hyperparameters, Kernel, Sensitivity, Term};
 use nalgebra::DMatrix;
 use std::f64::consts::TAU;
 
-const DESCENT: Descent = Descent { tolerance: 2e-3, max_evaluations: 80, first_step: 1.0, max_step: 3.0 };
+const DESCENT: Descent = Descent { tolerance: 0.01, max_evaluations: 80, first_step: 1.0, max_step: 3.0 };
 
 /// This share of the stationary kernel's variance is added to the noise, which keeps the covariance definite.
 const ROUNDING: f64 = 1e-14;
@@ -76,7 +77,7 @@ impl Density {
     }
 
     fn scaled(settings: Settings, features: &Features, frame: &Frame, prior: &Prior, scale: Scale) -> Self {
-        let layout = Layout::new(features);
+        let layout = Layout::new(features, prior.shape.parts);
         let x = frame.enter_all(&settings.features());
         let losses = &settings.observations.losses;
         Self {
@@ -94,21 +95,24 @@ impl Density {
 
     /// The same observations under another prior.
     pub fn under(&self, prior: &Prior) -> Self {
-        let prior = prior.clone().with_trend(self.prior.trend);
+        let prior = prior.clone().with_shape(self.prior.shape);
         Self { unknowns: prior.unknowns(&self.layout), prior, ..self.clone() }
     }
 
     /// A measure of the arithmetic in one evaluation.
     pub(super) fn work(&self) -> f64 {
         let (dim, count) = self.x.shape();
-        (count * count) as f64 * (count + 12 * dim) as f64
+        (count * count) as f64 * (count + 12 * dim + 24 * self.layout.effects.len()) as f64
     }
 
     pub fn mode(self) -> Result<Mode> {
         let start = self.unknowns.iter().map(|unknown| unknown.start).collect();
-        // Only a lone objective is followed to its last digits. Several outputs share the time of a step.
-        let descent =
-            if self.prior.trend == Trend::Free { Descent { tolerance: 0.02, ..DESCENT } } else { DESCENT };
+        // Several outputs share the time of a step.
+        let descent = if self.prior.shape.trend == Trend::Free {
+            Descent { tolerance: 0.02, ..DESCENT }
+        } else {
+            DESCENT
+        };
         self.descend(start, descent)
     }
 
@@ -168,7 +172,9 @@ impl Density {
             lengths[input] = length;
             widths[input] *= width;
         }
-        let terms = vec![
+        let effects =
+            main_effects::terms(&self.layout, scales.main.exp(), scales.main_length.exp(), &lengths);
+        let mut terms = vec![
             Term {
                 kernel: self.prior.kernel.clone(),
                 outputscale: scales.signal.exp(),
@@ -176,6 +182,7 @@ impl Density {
             },
             Term { kernel: Kernel::Quadratic, outputscale: trend_scale, lengthscales: widths },
         ];
+        terms.extend(effects);
         let hyperparameters = Hyperparameters { terms, noise: ROUNDING * scales.signal.exp(), mean: 0.0 };
         let noise = scales.noise.exp();
         let z = Points::from_flat(dim, metric.apply(&self.x).data.into())?;
@@ -200,12 +207,18 @@ impl Density {
         let dim = self.features.dim();
         let (by_stationary, rest) = found.by_hyperparameters.split_at(1 + dim);
         let (by_trend, rest) = rest.split_at(1 + dim);
+        let (by_effects, rest) = rest.split_at(self.layout.effects.len() * (1 + dim));
+        let (by_main, by_main_lengths) = main_effects::pull_back(by_effects, dim);
+        let by_lengths: Vec<f64> =
+            by_stationary[1..].iter().zip(&by_main_lengths).map(|(a, b)| a + b).collect();
         let by_rounding = rest[0];
         let by_width = by_trend[1..].iter().sum::<f64>() / 2.0;
         let [shift, power] = warped.pull_back(&replicates.by_values);
         let by_scales = Scales {
             signal: by_stationary[0] + by_rounding,
             length: self.layout.ordered.iter().map(|j| by_stationary[1 + j]).sum(),
+            main: by_main,
+            main_length: self.layout.ordered.iter().map(|&j| by_main_lengths[j]).sum(),
             linear: 2.0 * by_trend[0] + by_width,
             quadratic: -by_trend[0] - by_width,
             bowl: by_bowl,
@@ -214,7 +227,7 @@ impl Density {
             power,
         };
         let mut gradient = by_scales.to_array().to_vec();
-        gradient.extend(Lengths(&self.layout).pull_back(&by_stationary[1..], &by_trend[1..]));
+        gradient.extend(Lengths(&self.layout).pull_back(&by_lengths, &by_trend[1..]));
         let by_z = DMatrix::from_column_slice(dim, self.x.ncols(), found.by_inputs.as_flat());
         gradient.extend(metric.pull_back(&self.x, &by_z));
         Ok((replicates.log_likelihood + warped.log_jacobian(), gradient))

@@ -3,7 +3,7 @@
 use super::density::{Density, Mode};
 use super::noise::Noise;
 use super::observations::Observations;
-use super::priors::{Prior, Trend};
+use super::priors::{Prior, Shape};
 use super::settings::Settings;
 use super::strays::Jury;
 use super::success::Success;
@@ -24,7 +24,7 @@ pub(crate) struct Fit {
     /// The trials whose results are only codes, such as 9999.
     codes: Vec<usize>,
     pub noise: Noise,
-    trend: Trend,
+    shape: Shape,
     /// `None` while the results are too few, or all the same.
     pub mode: Option<Mode>,
     /// `None` unless some trials failed and some did not.
@@ -33,7 +33,7 @@ pub(crate) struct Fit {
 
 impl Fit {
     /// `history` is in the unit cube, with losses.
-    pub fn new(space: &Space, history: &History, trend: Trend) -> Result<Self> {
+    pub fn new(space: &Space, history: &History, shape: Shape) -> Result<Self> {
         let trials = extent::relevant_trials(space, history);
         let all = Observations::new(space, history, trials.iter().copied());
         let codes = suspects::codes(&all);
@@ -44,7 +44,7 @@ impl Fit {
         if observations.can_be_modelled() {
             let fit = |observations: Observations| {
                 let noise = noise_of(&observations);
-                global_mode(space, observations, noise, trend)
+                global_mode(space, observations, noise, shape)
             };
             let found = Jury { space, history }.set_aside(&observations, fit)?;
             (mode, strays) = (Some(found.0), found.1);
@@ -54,7 +54,7 @@ impl Fit {
         let failures = trials.into_iter().filter(|&trial| history.trials[trial].outcome == Outcome::Failed);
         let failures: Vec<usize> = failures.chain(codes.iter().copied()).collect();
         let success = Success::fit(space, history, &observations, &failures)?;
-        Ok(Self { noise: noise_of(&observations), observations, strays, codes, trend, mode, success })
+        Ok(Self { noise: noise_of(&observations), observations, strays, codes, shape, mode, success })
     }
 
     /// For an analysis, which has more time than a step: the modes under each prior that is still open, fitted
@@ -66,7 +66,7 @@ impl Fit {
         let mode = self
             .mode
             .take()
-            .map_or_else(|| global_mode(space, self.observations.clone(), self.noise, self.trend), Ok)?;
+            .map_or_else(|| global_mode(space, self.observations.clone(), self.noise, self.shape), Ok)?;
         let is_whole = mode.density.settings.groups.len() < FITTED_SETTINGS;
         let mut modes = accounts::modes(mode, self.noise)?;
         if !is_whole {
@@ -93,11 +93,11 @@ pub(super) fn global_mode(
     space: &Space,
     observations: Observations,
     noise: Noise,
-    trend: Trend,
+    shape: Shape,
 ) -> Result<Mode> {
     let frame = extent::frame(space, &observations.features);
     let settings = settings(space, observations, noise, FITTED_SETTINGS);
-    Density::new(settings, space.features(), &frame, &Prior::global(noise).with_trend(trend)).mode()
+    Density::new(settings, space.features(), &frame, &Prior::global(noise).with_shape(shape)).mode()
 }
 
 /// At most `limit` settings for a model of the whole space.

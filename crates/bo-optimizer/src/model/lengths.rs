@@ -7,9 +7,9 @@ use super::metric::Layout;
 use super::priors::Unknown;
 
 /// The typical lengthscale of a label that has no descriptors.
-const LABEL: f64 = 1.5;
+const LABEL: f64 = 1.2;
 /// With this one, identity and descriptors together part two labels as far.
-const DESCRIBED: f64 = 2.7;
+const DESCRIBED: f64 = 2.2;
 
 /// What one of these inputs weighs in the model's two kernels.
 pub(super) struct Length {

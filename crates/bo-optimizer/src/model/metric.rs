@@ -2,12 +2,13 @@
 
 use super::warp::relative_exp;
 use crate::frame::Frame;
+use crate::part::{Part, Parts};
 use bo_core::Features;
 use nalgebra::{DMatrix, DVector};
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-/// Which inputs a metric acts on.
+/// What each of a model's inputs takes part in.
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
     pub labels: Vec<usize>,
@@ -16,21 +17,26 @@ pub(crate) struct Layout {
     pub described: Vec<(usize, Range<usize>)>,
     /// The pairs of ordered inputs that it may mix.
     pub pairs: Vec<(usize, usize)>,
+    /// The parameters that have a main effect.
+    pub effects: Range<usize>,
 }
 
 impl Layout {
-    pub fn new(features: &Features) -> Self {
-        /// More inputs have more pairs than a run has results.
-        const MOST_TURNING: usize = 12;
+    pub fn new(features: &Features, parts: Parts) -> Self {
+        /// More inputs have more pairs than a run has results, and their main effects would take most of a fit's time.
+        const FEW: usize = 12;
         let (labels, ordered): (Vec<_>, Vec<_>) =
             (0..features.parameters()).partition(|&j| features.labels()[j]);
-        let turning = if ordered.len() <= MOST_TURNING { &ordered[..] } else { &[] };
+        let turning = if ordered.len() <= FEW && parts.has(Part::Rotation) { &ordered[..] } else { &[] };
         let pairs = turning
             .iter()
             .flat_map(|&i| turning.iter().map(move |&j| (i, j)))
             .filter(|(i, j)| i < j)
             .collect();
-        Self { labels, ordered, described: features.described().collect(), pairs }
+        let count = features.parameters();
+        let has_effects = (2..=FEW).contains(&count) && parts.has(Part::MainEffects);
+        let effects = 0..if has_effects { count } else { 0 };
+        Self { labels, ordered, effects, described: features.described().collect(), pairs }
     }
 
     pub fn descriptors(&self) -> impl Iterator<Item = usize> {

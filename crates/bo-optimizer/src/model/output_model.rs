@@ -3,6 +3,7 @@
 use super::ensemble::Ensemble;
 use super::{Belief, Fit, Noise, Observations, Response, Settings, Success, WarpedGp, accounts, fit};
 use crate::order::quantile;
+use crate::part::Parts;
 use crate::{Goal, History, Model, Output, Points, Result, Seed, Space};
 use std::collections::HashMap;
 
@@ -35,7 +36,7 @@ impl OutputModel {
         orientation: Goal,
         seed: Seed,
     ) -> Result<(Self, Option<Success>)> {
-        let fit = Fit::new(space, &response.history, response.trend)?;
+        let fit = Fit::new(space, &response.history, response.shape(Parts::default()))?;
         let (fit, modes) = fit.widened(space, &response.history)?;
         let Fit { observations, strays, noise, success, .. } = fit;
         let settings = fit::settings(space, observations.clone(), noise, Model::MAX_RESULTS);

@@ -5,6 +5,7 @@
 use super::lengths::Lengths;
 use super::metric::Layout;
 use super::noise::Noise;
+use crate::part::{Part, Parts};
 use bo_gp::Kernel;
 
 /// A search coordinate with a normal prior. All but the warp's power are logarithms.
@@ -25,6 +26,11 @@ impl Unknown {
 
     pub fn log(median: f64, spread: f64, low: f64, high: f64) -> Self {
         Self::plain(median.ln(), spread, low.ln(), high.ln())
+    }
+
+    /// One that is held at a value.
+    fn fixed(value: f64) -> Self {
+        Self::plain(value, 1.0, value, value)
     }
 
     /// For a logarithm: the same, around a median that is `factor` times as large.
@@ -60,6 +66,9 @@ pub(super) struct Scales<T> {
     /// The variance and the lengthscale of the stationary kernel.
     pub signal: T,
     pub length: T,
+    /// The variance of all main effects together, and their lengthscale.
+    pub main: T,
+    pub main_length: T,
     /// The variances of the linear and of the quadratic trend.
     pub linear: T,
     pub quadratic: T,
@@ -72,25 +81,47 @@ pub(super) struct Scales<T> {
 }
 
 impl<T: Copy> Scales<T> {
-    pub fn to_array(self) -> [T; 8] {
-        [self.signal, self.length, self.linear, self.quadratic, self.bowl, self.noise, self.shift, self.power]
+    pub fn to_array(self) -> [T; 10] {
+        [
+            self.signal,
+            self.length,
+            self.main,
+            self.main_length,
+            self.linear,
+            self.quadratic,
+            self.bowl,
+            self.noise,
+            self.shift,
+            self.power,
+        ]
     }
 
     /// The scales at the head of `values`, and the rest.
     pub fn split(values: &[T]) -> (Self, &[T]) {
-        let [signal, length, linear, quadratic, bowl, noise, shift, power] =
+        let [signal, length, main, main_length, linear, quadratic, bowl, noise, shift, power] =
             std::array::from_fn(|i| values[i]);
-        (Self { signal, length, linear, quadratic, bowl, noise, shift, power }, &values[8..])
+        (
+            Self { signal, length, main, main_length, linear, quadratic, bowl, noise, shift, power },
+            &values[10..],
+        )
     }
 }
 
 /// What is expected of an output's overall shape.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Trend {
-    /// A lone objective: the bounds were set around its optimum.
+    /// A lone objective: the bounds may have been set around its optimum.
+    #[default]
     Bowl,
     /// One of several outputs. They pull against each other, so each is more often a slope than a bowl.
     Free,
+}
+
+/// What every prior for one output has in common.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub trend: Trend,
+    pub parts: Parts,
 }
 
 /// One account of the data. Where there are several, the most probable one wins.
@@ -101,7 +132,7 @@ pub(crate) struct Prior {
     /// The spread of the metric's log stretches, and of its turns.
     pub stretch: f64,
     pub turn: f64,
-    pub trend: Trend,
+    pub shape: Shape,
 }
 
 impl Prior {
@@ -116,17 +147,24 @@ impl Prior {
         unknowns
     }
 
-    /// The same, for an output with this trend.
-    pub fn with_trend(mut self, trend: Trend) -> Self {
-        if trend == Trend::Free {
-            let Scales { bowl, length, shift, .. } = &mut self.scales;
+    /// The same, for an output of this shape.
+    pub fn with_shape(mut self, shape: Shape) -> Self {
+        let Scales { bowl, length, main_length, shift, power, .. } = &mut self.scales;
+        if shape.trend == Trend::Free {
             // The results must show a bowl before it is believed, and until they say otherwise the output is smooth.
-            *bowl = Unknown { spread: 2.5 * bowl.spread, ..bowl.times(0.05) };
+            *bowl = Unknown { spread: 3.25, ..bowl.times(1.0 / 6.0) };
             *length = length.times(2.0);
+            *main_length = main_length.times(1.3);
             *shift = shift.times(4.0);
             self.stretch *= 0.7;
         }
-        Self { trend, ..self }
+        if !shape.parts.has(Part::Bowl) {
+            *bowl = Unknown::fixed(bowl.bounds.0);
+        }
+        if !shape.parts.has(Part::Warp) {
+            *power = Unknown::fixed(1.0);
+        }
+        Self { shape, ..self }
     }
 
     /// For the whole space, if there were no noise to speak of.
@@ -141,20 +179,23 @@ impl Prior {
         if noise == Noise::Present { Self::noisy() } else { Self::rugged() }
     }
 
-    /// For the whole space: features at about its own scale, on a bowl.
+    /// For the whole space: features at about its own scale, main effects with finer ones, and perhaps a bowl.
     pub fn rugged() -> Self {
         let scales = Scales {
             signal: Unknown::log(1.2, 2.0, 1e-10, 1e4),
             length: Unknown::log(1.0, 1.1, 0.02, 30.0),
+            main: Unknown::log(0.6, 1.6, 1e-10, 1e4),
+            main_length: Unknown::log(0.45, 0.8, 0.02, 30.0),
             linear: Unknown::log(0.5, 2.0, 1e-6, 1e4),
             // The bowl and the metric explain most curvature with fewer unknowns.
             quadratic: Unknown::log(0.007, 3.0, 1e-10, 1e4),
-            bowl: Unknown::log(0.5, 1.3, 1e-9, 1e3),
+            // So wide a prior leaves it to the results whether there is one.
+            bowl: Unknown::log(0.15, 2.2, 1e-9, 1e3),
             noise: Unknown::noise(1e-6, 1e-2, 1e-12),
             shift: Unknown::log(0.7, 2.0, 0.01, 100.0),
             power: Unknown::plain(1.0, 0.75, -0.5, 2.0),
         };
-        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.165, trend: Trend::Bowl }
+        Self { kernel: Kernel::default(), scales, stretch: 0.5, turn: 0.165, shape: Shape::default() }
     }
 
     /// For the whole space, with noise. The data then bear fewer unknowns, so the priors are
@@ -164,6 +205,8 @@ impl Prior {
         let scales = Scales {
             signal: Unknown::log(1.5, 1.0, 1e-10, 1e4).heavy_tailed(),
             length: Unknown::log(0.8, 0.8, 0.02, 30.0),
+            main: Unknown::log(0.01, 1.5, 1e-10, 1e4),
+            main_length: Unknown::log(0.8, 0.5, 0.1, 30.0),
             linear: Unknown::log(0.1, 1.0, 1e-6, 1e4).heavy_tailed(),
             quadratic: Unknown::log(0.001, 1.0, 1e-10, 1e4).heavy_tailed(),
             bowl: Unknown::log(0.2, 1.5, 1e-9, 1e3).heavy_tailed(),
@@ -180,6 +223,8 @@ impl Prior {
         let scales = Scales {
             signal: Unknown::log(0.3, 1.2, 1e-10, 1e4),
             length: Unknown::log(1.2, 0.5, 0.5, 30.0),
+            main: Unknown::log(0.005, 1.2, 1e-10, 1e4),
+            main_length: Unknown::log(1.2, 0.5, 0.5, 30.0),
             bowl: Unknown::log(0.1, 1.5, 1e-9, 1e3),
             noise: Unknown::log(0.5, 0.7, 1e-8, 2.0),
             ..noisy.scales
@@ -188,21 +233,27 @@ impl Prior {
     }
 
     /// For a basin: nearly a quadratic, after the warp, in a valley of any direction.
-    pub fn valley() -> Self {
-        let Self { kernel, scales, .. } = Self::rugged();
-        let signal = Unknown::log(0.3, 3.0, 1e-10, 1e4);
-        Self { kernel, scales: Scales { signal, ..scales }, stretch: 0.7, turn: 0.35, trend: Trend::Bowl }
+    pub fn valley(parts: Parts) -> Self {
+        let rugged = Self::rugged();
+        let scales = Scales {
+            signal: Unknown::log(0.3, 3.0, 1e-10, 1e4),
+            bowl: Unknown::log(0.5, 1.3, 1e-9, 1e3),
+            ..rugged.scales
+        };
+        // A basin's axes are no parameters, so they have no main effects.
+        let shape = Shape { trend: Trend::Bowl, parts: parts.without(Part::MainEffects) };
+        Self { scales, stretch: 0.7, turn: 0.35, ..rugged }.with_shape(shape)
     }
 
     /// For a basin: an analytic function, as it is. A wide, tall RBF kernel acts as a polynomial of whatever
     /// degree the data bear, and so follows a curved valley.
     pub fn analytic() -> Self {
-        let valley = Self::valley();
+        let valley = Self::valley(Parts::default());
         let scales = Scales {
             signal: Unknown::log(100.0, 3.0, 1e-8, 1e8),
             length: Unknown::log(1.5, 1.0, 0.05, 50.0),
             noise: Unknown::noise(1e-9, 1e-6, 1e-14),
-            power: Unknown::plain(1.0, 1.0, 1.0, 1.0),
+            power: Unknown::fixed(1.0),
             ..valley.scales
         };
         Self { kernel: Kernel::Rbf, scales, ..valley }

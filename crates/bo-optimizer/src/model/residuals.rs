@@ -41,7 +41,7 @@ impl Mode {
     }
 
     /// The share of the warped results' variance that the others predict.
-    pub(super) fn explained(&self) -> f64 {
+    pub fn explained(&self) -> f64 {
         let residuals = self.residuals();
         1.0 - residuals.iter().map(|residual| residual.error.powi(2)).sum::<f64>() / residuals.len() as f64
     }

@@ -1,6 +1,8 @@
 //! One output of several, as the model sees it.
 
+use super::Shape;
 use super::priors::Trend;
+use crate::part::{Part, Parts};
 use crate::{Goal, History, Outcome, Output, Outputs};
 
 /// An output's values alone, with their sign chosen for the warp.
@@ -10,10 +12,16 @@ pub(crate) struct Response {
     pub output: Output,
     /// A trial with no value of this output is pending. Only the first objective's history has the failures.
     pub history: History,
-    pub trend: Trend,
+    trend: Trend,
 }
 
 impl Response {
+    /// A limit has no main effects of its own: they gained nothing, and there may be fifty limits to fit.
+    pub fn shape(&self, parts: Parts) -> Shape {
+        let parts = if self.output.aim.is_some() { parts } else { parts.without(Part::MainEffects) };
+        Shape { trend: self.trend, parts }
+    }
+
     /// `history` is in the unit cube, with the values that `outputs` describe.
     pub fn new(history: &History, outputs: &Outputs, index: usize) -> Self {
         let orientation = outputs.plain_goal().unwrap_or_else(|| long_tail_up(history, index));

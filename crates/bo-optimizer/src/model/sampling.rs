@@ -134,7 +134,7 @@ mod tests {
             &space,
             Observations::new(&space, &history, 0..105),
             Noise::Present,
-            crate::model::Trend::Bowl,
+            Default::default(),
         )
         .unwrap();
         let log_variance = |values: &Vec<f64>| {

@@ -68,11 +68,13 @@ impl Success {
     }
 
     /// The same, for a trial that tests whether the failures beyond an edge were accidents. The more common those
-    /// are, the further it may go.
-    pub fn emboldened(&self) -> Self {
+    /// are, the further it may go. A search that `is_stuck` takes a large risk in any case.
+    pub fn emboldened(&self, is_stuck: bool) -> Self {
+        const STUCK: f64 = 0.8;
         const BOLDNESS: f64 = 8.0;
         let accident_rate = 1.0 - self.least_chance - self.further_chance;
-        Self { allowed_risk: self.allowed_risk.max(BOLDNESS * accident_rate), ..self.clone() }
+        let bold = f64::max(BOLDNESS * accident_rate, if is_stuck { STUCK } else { 0.0 });
+        Self { allowed_risk: self.allowed_risk.max(bold), ..self.clone() }
     }
 
     /// The chance at each point of the unit cube, accidents included.

@@ -16,6 +16,8 @@ pub(crate) struct Hypervolume<'a> {
     objectives: Vec<(&'a dyn Posterior, Axis)>,
     /// Box by box, the places among each objective's knots of the lower and the upper side.
     sides: Vec<(usize, usize)>,
+    /// The score of a sure gain of the whole box from the front's best losses to the reference point.
+    pub log_box: f64,
 }
 
 impl<'a> Hypervolume<'a> {
@@ -28,7 +30,11 @@ impl<'a> Hypervolume<'a> {
             sized.select_nth_unstable_by(MOST_CELLS, |a, b| b.0.total_cmp(&a.0));
             kept = sized[..MOST_CELLS].iter().map(|&(_, cell)| cell).collect();
         }
-        Self { objectives, sides: kept.concat() }
+        let log_side = |((_, axis), knots): (&(_, Axis), &Vec<f64>)| {
+            ((knots[knots.len() - 1] - knots[1]) / axis.unit).ln()
+        };
+        let log_box = objectives.iter().zip(&cells.knots).map(log_side).sum();
+        Self { objectives, sides: kept.concat(), log_box }
     }
 
     fn integrals(&self, predictions: impl Iterator<Item = Prediction>) -> Vec<Vec<Integral>> {

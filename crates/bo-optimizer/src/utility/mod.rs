@@ -1,9 +1,11 @@
 //! What a search maximises.
 
 mod axis;
+mod density;
 mod hypervolume;
 
 pub(crate) use axis::Axis;
+pub(crate) use density::CandidateDensity;
 pub(crate) use hypervolume::Hypervolume;
 
 use crate::acquisition::{Acquisition, ConfidenceBound, Improvement};

@@ -7,21 +7,21 @@ mod front;
 mod output_fit;
 
 use super::progress::Progress;
+use super::search;
 use crate::maximizer::Region;
 use crate::model::{Fit, Success};
 use crate::order::sorted_by;
+use crate::part::Parts;
 use crate::utility::{Scored, Sum, Total, Utility};
-use crate::{Context, MultiStart, Points, Result, Search, shortlist};
+use crate::{Context, Points, Result, Search, shortlist};
 use front::Front;
 use output_fit::{MOST_BELIEVED, OutputFit};
-use rand::RngExt;
 use rayon::prelude::*;
 
-/// How many candidates are uniform, and how many lie around the front's points.
-const UNIFORM: usize = 192;
-const NEARBY: usize = 96;
-/// A space with no more points than this is scored whole.
-const SMALL_SPACE: usize = 2000;
+/// A step that promises less than this share of the front's box is only polishing it.
+const POLISHING: f64 = 0.015;
+/// Then one step in so many goes where no trial has been. A model that is sure of a false front would never look.
+const SCOUTING: usize = 3;
 
 /// What follows from the finished trials.
 #[derive(Debug)]
@@ -35,13 +35,22 @@ pub(super) struct Tradeoff {
     points: Points,
 }
 
+/// What one step searches.
+struct Quest<'a> {
+    utility: &'a dyn Utility,
+    /// The points to look around.
+    leaders: Points,
+    /// The score of a sure gain of the whole box around the front, if there is a front.
+    log_box: Option<f64>,
+}
+
 impl Tradeoff {
-    pub fn new(context: &Context) -> Result<Self> {
+    pub fn new(context: &Context, parts: Parts) -> Result<Self> {
         let trials = &context.history.trials;
         let places: Vec<usize> =
             context.relevant_places().filter(|&i| trials[i].outcome.is_measured()).collect();
         let points = Points::from_rows(context.space.dim(), places.iter().map(|&i| &trials[i].point))?;
-        let fit = |index: usize| OutputFit::new(context, index, &places, &points);
+        let fit = |index: usize| OutputFit::new(context, index, &places, &points, parts);
         let fitted =
             (0..context.outputs.as_slice().len()).into_par_iter().map(fit).collect::<Result<Vec<_>>>()?;
         let (outputs, mut fits): (Vec<_>, Vec<_>) = fitted.into_iter().unzip();
@@ -57,7 +66,12 @@ impl Tradeoff {
 
     /// The most promising point, or `None` if the models have nothing to offer.
     pub fn step(&self, progress: &Progress) -> Result<Option<Vec<f64>>> {
-        let search = |utility: &dyn Utility, leaders: &Points| maximize(utility, leaders, progress);
+        let search = |quest: Quest| {
+            let Some(point) = maximize(quest.utility, &quest.leaders, progress)? else { return Ok(None) };
+            let score = quest.utility.scores(&Points::from_rows(point.len(), [&point])?)?[0];
+            let is_polishing = quest.log_box.is_some_and(|log_box| (score - log_box).exp() < POLISHING);
+            Ok((!(is_polishing && may_scout(progress))).then_some(point))
+        };
         let found =
             self.with_utility(progress.context, &progress.pending, progress.success.as_ref(), search)?;
         Ok(found.flatten())
@@ -67,19 +81,20 @@ impl Tradeoff {
     pub fn promise(&self, context: &Context, points: &Points) -> Result<Vec<f64>> {
         let none = Points::new(points.dim());
         shortlist::in_parts(points, |part| {
-            let scores = self
-                .with_utility(context, &none, self.fit.success.as_ref(), |utility, _| utility.scores(part))?;
+            let scores = self.with_utility(context, &none, self.fit.success.as_ref(), |quest| {
+                quest.utility.scores(part)
+            })?;
             Ok(scores.unwrap_or_else(|| vec![0.0; part.len()]))
         })
     }
 
-    /// Calls `then` with the utility and the points to search around, unless the models have nothing to offer.
+    /// Calls `then` with what is to be searched, unless the models have nothing to offer.
     fn with_utility<T>(
         &self,
         context: &Context,
         pending: &Points,
         success: Option<&Success>,
-        then: impl FnOnce(&dyn Utility, &Points) -> Result<T>,
+        then: impl FnOnce(Quest) -> Result<T>,
     ) -> Result<Option<T>> {
         let mut fits = self.outputs.clone();
         let mut points = self.points.clone();
@@ -102,7 +117,8 @@ impl Tradeoff {
             [] => points.select(sorted_by(0..points.len(), excess).into_iter().take(1)),
             members => points.select(members.iter().copied()),
         };
-        then(&utility, &leaders).map(Some)
+        let log_box = improvement.as_ref().filter(|_| !front.members.is_empty()).map(|term| term.log_box);
+        then(Quest { utility: &utility, leaders, log_box }).map(Some)
     }
 }
 
@@ -118,14 +134,15 @@ fn maximize(utility: &dyn Utility, leaders: &Points, progress: &Progress) -> Res
         incumbent: &leaders[0],
         observations: history.len(),
     };
-    if let Some(all) = search.listed(SMALL_SPACE) {
-        return Ok(search.best_new(&all, 1)?.pop().map(|(point, _)| point));
-    }
-    let mut rng = progress.context.step_seed("search").rng();
-    let mut candidates = search.sample(UNIFORM, &mut rng);
-    for _ in 0..NEARBY {
-        let leader = &leaders[rng.random_range(0..leaders.len())];
-        candidates.push(&search.nearby(leader, &mut rng));
-    }
-    MultiStart::default().refine(&search, &candidates, &mut rng)
+    search::maximize(&search, leaders, progress)
+}
+
+/// Whether a step may scout. What it found in the last quarter of a budget could no longer be followed up.
+fn may_scout(progress: &Progress) -> bool {
+    let Context { space, history, outputs, .. } = *progress.context;
+    let has_numbers = (0..space.dim()).any(|j| search::is_fine(space, j));
+    outputs.has_front()
+        && has_numbers
+        && history.len().is_multiple_of(SCOUTING)
+        && progress.share_left() > 0.25
 }

@@ -3,6 +3,7 @@
 use crate::acquisition::Within;
 use crate::auto::checks;
 use crate::model::{Fit, Noise, Response, WarpedGp};
+use crate::part::Parts;
 use crate::{Context, Output, Points, Posterior, Result};
 
 /// The most points that a model is told of without a result. Each costs O(n²).
@@ -28,9 +29,16 @@ pub(super) struct OutputFit {
 
 impl OutputFit {
     /// The output at `index`, at the `points` of the trials at these `places`. It also returns the fit behind it.
-    pub fn new(context: &Context, index: usize, places: &[usize], points: &Points) -> Result<(Self, Fit)> {
-        let Response { output, history, trend, .. } = Response::new(context.history, context.outputs, index);
-        let fit = Fit::new(context.space, &history, trend)?;
+    pub fn new(
+        context: &Context,
+        index: usize,
+        places: &[usize],
+        points: &Points,
+        parts: Parts,
+    ) -> Result<(Self, Fit)> {
+        let response = Response::new(context.history, context.outputs, index);
+        let fit = Fit::new(context.space, &response.history, response.shape(parts))?;
+        let Response { output, history, .. } = response;
         let noisy_mode = checks::likely_noise(context, &fit)?;
         let suspects_noise = noisy_mode.is_some();
         let is_noisy = suspects_noise || fit.noise == Noise::Present;
