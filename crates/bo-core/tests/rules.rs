@@ -53,7 +53,7 @@ fn faulty_formulas_are_explained() {
         ("log(x0) <= 1", "`ln` or `log10`"),
         ("x2 <= 1", "`x2` is not one of the parameters"),
         ("x0 * x1 == 0.5", "allow a band"),
-        ("x0 * x1 >= 2", "no setting is left"),
+        ("x0 * x1 >= 2", "it leaves no setting"),
         ("x0 + x1 >= 3", "no point meets it"),
         (&"(".repeat(10_000), "nested"),
     ];

@@ -4,7 +4,8 @@ use crate::names::Names;
 use crate::result_table::Parsed;
 use crate::sheet::Value;
 use crate::{Error, MAX_CANDIDATES, Result, read_file};
-use bo_core::{Points, Space};
+use bo_core::{History, Points, Space, last_digit};
+use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Debug, PartialEq)]
@@ -57,11 +58,42 @@ impl Candidates {
         self.headings.iter().chain(texts)
     }
 
-    /// The other cells of the first row that has these settings. There are none if no row does.
-    pub fn cells_of(&self, point: &[f64]) -> &[Value] {
-        let width = self.headings.len();
+    /// The other cells of the first row that has these settings, and the `name` in its first other column if one is
+    /// given. There are none if no row does.
+    pub fn cells_of(&self, point: &[f64], name: Option<&str>) -> &[Value] {
         let place = self.order.partition_point(|&row| self.points[row] < *point);
-        let row = self.order.get(place).filter(|&&row| self.points[row] == *point);
-        row.map_or(&[], |row| &self.cells[row * width..][..width])
+        let mut equals = self.order[place..].iter().take_while(|&&row| self.points[row] == *point);
+        equals.find(|&&row| name.is_none() || self.name(row) == name).map_or(&[], |&row| self.cells(row))
+    }
+
+    /// Gives each trial the settings of the candidate that it names, if its own are a rounding of those.
+    pub fn restore(&self, history: &mut History, names: &[Option<String>]) {
+        let mut rounded: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (trial, name) in names.iter().enumerate() {
+            if let Some(name) =
+                name.as_deref().filter(|_| self.cells_of(&history.trials[trial].point, None).is_empty())
+            {
+                rounded.entry(name).or_default().push(trial);
+            }
+        }
+        let shows = |(cell, value): (&f64, &f64)| {
+            (cell - value).abs() <= (0.5001 * last_digit(*cell)).min(0.005f64.max(0.005 * value.abs()))
+        };
+        for row in (0..self.points.len()).filter(|_| !rounded.is_empty()) {
+            for &trial in self.name(row).and_then(|name| rounded.get(name)).into_iter().flatten() {
+                let point = &mut history.trials[trial].point;
+                if point.iter().zip(&self.points[row]).all(shows) {
+                    point.copy_from_slice(&self.points[row]);
+                }
+            }
+        }
+    }
+
+    fn cells(&self, row: usize) -> &[Value] {
+        &self.cells[row * self.headings.len()..][..self.headings.len()]
+    }
+
+    fn name(&self, row: usize) -> Option<&str> {
+        self.cells(row).first()?.text()
     }
 }

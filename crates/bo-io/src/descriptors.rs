@@ -14,7 +14,11 @@ pub(crate) fn described(name: &str, labels: Option<Vec<String>>, path: &Path) ->
 
 fn parse(name: &str, labels: Option<Vec<String>>, bytes: &[u8]) -> Result<Parameter> {
     let table = LookupTable::parse(bytes)?.with_header();
-    let names: Vec<&str> = table.texts(0).collect();
+    let key = table.column(name).unwrap_or(0);
+    let names: Vec<&str> = table.texts(key).collect();
+    if labels.is_none() {
+        table.check_for_summary(key)?;
+    }
     if names.len().saturating_mul(table.width()) > MAX_DESCRIPTORS {
         return Err(Error::file(format!("it has more cells than the limit of {MAX_DESCRIPTORS}")));
     }
@@ -23,7 +27,7 @@ fn parse(name: &str, labels: Option<Vec<String>>, bytes: &[u8]) -> Result<Parame
         names.iter().filter(|name| !name.is_empty() && seen.insert(**name)).map(|&name| name.into()).collect()
     });
     let parameter = Parameter::choice(name, &labels);
-    let columns = table.measures(1)?;
+    let columns = table.measures(key)?;
     if columns.is_empty() {
         return Err(Error::file("it has no column of numbers beside the first, which names the values"));
     }
@@ -44,7 +48,7 @@ fn parse(name: &str, labels: Option<Vec<String>>, bytes: &[u8]) -> Result<Parame
         labels.iter().zip(&rows).filter(|(_, row)| row.is_none()).map(|(label, _)| label).collect();
     if !missing.is_empty() {
         return Err(Error::file(format!(
-            "its first column lacks {}: add a row for each, with empty cells where the numbers are unknown",
+            "its column of names lacks {}: add a row for each below the header, with empty cells for unknown numbers",
             listed(missing)
         )));
     }

@@ -3,7 +3,7 @@ use crate::cell::Column;
 use crate::error::{listed, quoted};
 use crate::names::{Names, trim};
 use crate::number::Evidence;
-use crate::sheet::{Cell, Value};
+use crate::sheet::Cell;
 use crate::{Error, Result, read_text, space_file};
 use bo_core::{Goal, Outputs, Space};
 use std::collections::HashMap;
@@ -65,17 +65,24 @@ impl Experiment {
         Ok(self)
     }
 
-    /// The headings of the candidates' other columns, such as a name, each with its text for the candidate at `point`.
-    pub fn details(&self, point: &[f64]) -> Vec<(&str, &str)> {
+    /// The headings of the candidates' columns that are neither settings nor results, such as a name.
+    pub fn other_columns(&self) -> &[String] {
+        self.candidates.as_ref().map_or(&[], |candidates| &candidates.headings)
+    }
+
+    /// Those headings, each with its text for the candidate at `point`. A `name` tells equal candidates apart.
+    pub fn details(&self, point: &[f64], name: Option<&str>) -> Vec<(&str, &str)> {
         let Some(candidates) = &self.candidates else { return Vec::new() };
         let listed = self.space.identify(point).ok().filter(|unit| self.space.contains(unit));
-        let cells =
-            candidates.cells_of(&listed.map_or_else(|| point.to_vec(), |unit| self.space.decode(&unit)));
-        let details = candidates.headings.iter().zip(cells).filter_map(|(heading, cell)| match cell {
-            Value::Number(text) | Value::Text(text) => Some((&**heading, &**text)),
-            Value::Empty => None,
-        });
-        details.collect()
+        let point = listed.map_or_else(|| point.to_vec(), |unit| self.space.decode(&unit));
+        let cells = candidates.headings.iter().zip(candidates.cells_of(&point, name));
+        cells.filter_map(|(heading, cell)| Some((&**heading, cell.text()?))).collect()
+    }
+
+    /// How many rows of the list of candidates cannot be suggested.
+    pub fn left_out(&self) -> usize {
+        let lists = self.candidates.as_ref().zip(self.space.candidates());
+        lists.map_or(0, |(all, kept)| all.points.len() - kept.len())
     }
 
     /// What a table calls each of the [`columns`](Self::columns): its `column` in the space file, or else its name.

@@ -92,15 +92,41 @@ impl<'a> LookupTable<'a> {
         self.rows[row].line
     }
 
-    /// Every column of numbers from the `first` on. An unknown number is NaN.
-    pub(crate) fn measures(&self, first: usize) -> Result<Vec<Vec<f64>>> {
+    /// Every column of numbers, except the `key` and an index before it. An unknown number is NaN.
+    pub(crate) fn measures(&self, key: usize) -> Result<Vec<Vec<f64>>> {
         let measure = |cell: &Cell| match cell.reading() {
             Some(reading) => self.notation.value(reading),
             None if Kind::of(&cell.text) == Kind::Missing || means_absence(&cell.text) => Ok(f64::NAN),
             None => Err(cell.fault_or("is not a number, unlike the rest of the column")),
         };
-        let numeric = (first..self.width()).filter(|&column| self.is_numeric[column]);
-        numeric.map(|column| self.cells(column, measure)).collect()
+        // pandas and R write the rows' numbers first, with no heading.
+        let has_index = key > 0 && self.header().is_some_and(|header| header.text(0).is_empty());
+        let columns = (usize::from(has_index)..self.width()).filter(|&column| column != key);
+        let (numeric, others): (Vec<_>, Vec<_>) = columns.partition(|&column| self.is_numeric[column]);
+        others.into_iter().try_for_each(|column| self.check_for_units(column))?;
+        numeric.into_iter().map(|column| self.cells(column, measure)).collect()
+    }
+
+    /// A column of numbers that all have the same unit would pass for text, and be ignored.
+    fn check_for_units(&self, column: usize) -> Result<()> {
+        fn unit(text: &str) -> Option<&str> {
+            let (number, unit) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
+            Reading::of(number).and(Some(unit))
+        }
+        let mut units = self.texts(column).filter(|text| !text.is_empty()).map(unit);
+        match units
+            .next()
+            .flatten()
+            .filter(|&first| !first.is_empty() && units.all(|unit| unit == Some(first)))
+        {
+            Some(unit) => {
+                let (name, unit) = (quoted(&self.name(column)), quoted(unit.trim()));
+                Err(Error::file(format!(
+                    "column {name} has {unit} after each number: write the numbers alone"
+                )))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The number of columns.
@@ -195,7 +221,7 @@ impl<'a> LookupTable<'a> {
     }
 
     /// A last row of totals would pass for one more label, and often for the best.
-    fn check_for_summary(&self, column: usize) -> Result<()> {
+    pub(crate) fn check_for_summary(&self, column: usize) -> Result<()> {
         const WORDS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
         let Some((last, others)) = self.rows.split_last() else { return Ok(()) };
         let label = last.text(column);

@@ -24,6 +24,8 @@ pub struct ResultTable {
     candidates: Option<Arc<Candidates>>,
     /// The column for each of the candidates' other ones, if it has one.
     copies: Vec<Option<usize>>,
+    /// For each row that was read, its cell in the first of those.
+    names: Vec<Option<String>>,
     parsed: Parsed,
 }
 
@@ -83,12 +85,19 @@ impl ResultTable {
     }
 
     fn from_bytes(bytes: Vec<u8>, sheet: Option<&str>, experiment: &Experiment) -> Result<Self> {
-        let parsed = Parsed::new(bytes, sheet, &experiment.space, &experiment.headings(), MAX_ROWS)?;
+        let mut parsed = Parsed::new(bytes, sheet, &experiment.space, &experiment.headings(), MAX_ROWS)?;
         let candidates = experiment.candidates.clone();
         let present = Names::new(&parsed.header);
         let copy = |heading: &String| present.find(heading).filter(|column| !parsed.columns.contains(column));
-        let copies = candidates.iter().flat_map(|candidates| &candidates.headings).map(copy).collect();
-        Ok(Self { space: experiment.space.clone(), candidates, copies, parsed })
+        let copies: Vec<_> =
+            candidates.iter().flat_map(|candidates| &candidates.headings).map(copy).collect();
+        let mut names = Vec::new();
+        if let (Some(candidates), Some(&Some(column))) = (&candidates, copies.first()) {
+            let cells = parsed.sheet.cells(&parsed.lines, &[column])?;
+            names = cells.iter().map(|cell| cell.text().map(String::from)).collect();
+            candidates.restore(&mut parsed.history, &names);
+        }
+        Ok(Self { space: experiment.space.clone(), candidates, copies, names, parsed })
     }
 
     /// The trials, in the order of their rows and in the user's units.
@@ -99,6 +108,11 @@ impl ResultTable {
     /// The line, counted from 1, on which a trial's row starts. In a workbook it is the row's number.
     pub fn line(&self, trial: usize) -> Option<usize> {
         self.parsed.lines.get(trial).copied()
+    }
+
+    /// What a trial's row has in the first of the candidates' other columns, which is mostly a name.
+    pub fn name(&self, trial: usize) -> Option<&str> {
+        self.names.get(trial)?.as_deref()
     }
 
     /// The name of its sheet, if it is in a workbook.
@@ -180,7 +194,7 @@ impl ResultTable {
 
     fn cells(&self, point: &[f64]) -> Changes {
         let settings = self.parsed.columns.iter().copied().zip(setting_values(&self.space, point));
-        let details = self.candidates.iter().flat_map(|candidates| candidates.cells_of(point));
+        let details = self.candidates.iter().flat_map(|candidates| candidates.cells_of(point, None));
         let details =
             self.copies.iter().zip(details).filter_map(|(&column, cell)| Some((column?, cell.clone())));
         settings.chain(details).filter(|(_, value)| *value != Value::Empty).collect()

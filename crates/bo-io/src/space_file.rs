@@ -109,11 +109,16 @@ impl Source<'_> {
                 "this section needs [[double brackets]]".into()
             }
             reason if reason.starts_with("unknown field `candidates`") => CANDIDATES_FIRST.into(),
+            reason if reason.starts_with("unknown field `name`, expected one of `terms`") => {
+                "a [[constraint]] is on parameters: write [[limit]] for something that you measure".into()
+            }
             reason => reason,
         };
         let Some(span) = error.span() else { return Error::file(reason) };
         let line = self.0.lines().nth(self.line(&span) - 1).unwrap_or_default();
-        self.error(span, format!("{reason}, in {}", quoted(line.trim())))
+        let is_second_section = reason.starts_with("duplicate key") && line.trim().starts_with('[');
+        let hint = if is_second_section { ": to have several, give each [[double brackets]]" } else { "" };
+        self.error(span, format!("{reason}, in {}{hint}", quoted(line.trim())))
     }
 
     /// The texts without surrounding spaces, if none is empty and no two are the same.

@@ -31,8 +31,9 @@ pub(super) fn load(space: &Path, program: Program, folder: &Path) -> Result<(Sim
     }
     check_reference(reference.as_deref(), &experiment.outputs)?;
     let command = Command::new(&words).timeout(timeout).current_dir(folder);
-    if let Some(unused) = experiment.space.parameters().iter().find(|parameter| !command.mentions(parameter))
-    {
+    let is_named = experiment.other_columns().iter().any(|heading| command.has_placeholder(heading));
+    let mut unused = experiment.space.parameters().iter().filter(|parameter| !command.mentions(parameter));
+    if let Some(unused) = unused.next().filter(|_| !is_named) {
         return Err(Error::Invalid(format!(
             "the command never gets `{0}`: put {{{0}}} in one of its words",
             unused.name
@@ -46,6 +47,10 @@ pub(super) fn load(space: &Path, program: Program, folder: &Path) -> Result<(Sim
     let settings =
         (&experiment.space, &experiment.outputs, &words, timeout, optimum, &reference, digests, version);
     let settings = serde_json::to_string(&settings).map_err(Error::experiment)?;
+    // What a command gets of the candidates' other columns decides its results too.
+    let rows = experiment.space.candidates().filter(|_| is_named).into_iter().flatten();
+    let details = rows.map(|unit| format!("{:?}", experiment.details(&experiment.space.decode(unit), None)));
+    let settings = settings + &details.collect::<String>();
     Ok((
         Simulator { objective: CommandObjective { experiment, command }, optimum, reference, inputs },
         settings,

@@ -2,7 +2,7 @@
 
 use super::words::{LISTED, chance, listed, percent, result, spelt};
 use super::{Analysis, Findings, OutputFindings, Row, Validation};
-use bo_optimizer::Model;
+use bo_optimizer::{Aim, Model};
 use std::fmt;
 
 impl fmt::Display for Analysis {
@@ -55,15 +55,19 @@ impl Analysis {
     fn row_to_use(&self, row: &Row) -> String {
         let (index, _) = self.experiment.outputs.first_objective();
         let name = &self.outputs()[index].name;
-        let line = row.line;
+        let named = self.name_of(row).map_or(String::new(), |(heading, text)| format!(" ({heading} {text})"));
+        let line = format!("{}{named}", row.line);
         let measured = row.outcome.get(index).map(result).unwrap_or_default();
-        let objective = match row.estimates.belief(index).filter(|_| self.is_noisy(index)) {
+        let mut objective = match row.estimates.belief(index).filter(|_| self.is_noisy(index)) {
             Some(belief) => format!(
                 "Use line {line}. It measured {measured}, and its true {name} is put at {} (95% interval).",
                 spelt(belief)
             ),
             None => format!("Use line {line}. Its {name} is {measured}."),
         };
+        if let Some(Aim::Match(target)) = self.outputs()[index].aim {
+            objective += &format!(" That is the nearest to the target of {}.", result(target));
+        }
         match row.estimates.chance_of_limits() {
             _ if !self.experiment.outputs.has_limits() => objective,
             Some(sure) if self.has_noisy_limit() => {
@@ -108,10 +112,16 @@ impl Analysis {
         let (index, _) = self.experiment.outputs.first_objective();
         let belief = findings.at_optimum.belief(index).filter(|_| findings.has_optimum)?;
         if self.best().is_some_and(|best| best.point == findings.optimum) {
-            return Some("The model predicts no better settings than those.".into());
+            return Some(match self.experiment.outputs.has_limits() {
+                true => format!(
+                    "The model predicts no better settings that are {} sure to meet the limits.",
+                    percent(Model::SURE)
+                ),
+                false => "The model predicts no better settings than those.".into(),
+            });
         }
         let name = &self.outputs()[index].name;
-        let details = self.experiment.details(&findings.optimum);
+        let details = self.experiment.details(&findings.optimum, None);
         let which = details.first().map_or(String::new(), |(heading, text)| format!(" ({heading} {text})"));
         let mut text =
             format!("Run the predicted best{which} to confirm it: its {name} is put at {}.", spelt(belief));

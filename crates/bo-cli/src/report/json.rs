@@ -16,7 +16,7 @@ impl Analysis {
             "recommended": self.best().map(|row| self.row(row)),
             "predicted_best": self.findings.as_ref().filter(|findings| findings.has_optimum).map(|findings| json!({
                 "settings": self.settings_at(&findings.optimum),
-                "candidate": self.details_at(&findings.optimum),
+                "candidate": self.details_at(&findings.optimum, None),
                 "outcomes": self.by_output(|i| estimate(&findings.at_optimum, i)),
                 "chance_of_limits": findings.at_optimum.chance_of_limits(),
                 "chance_of_success": findings.chance_of_success,
@@ -44,7 +44,7 @@ impl Analysis {
         json!({
             "line": row.line,
             "settings": self.settings_at(&row.point),
-            "candidate": self.details_at(&row.point),
+            "candidate": self.details_at(&row.point, row.name.as_deref()),
             "outcomes": self.by_output(outcome),
             "chance_of_limits": row.estimates.chance_of_limits(),
             "is_inside": row.is_inside,
@@ -57,8 +57,8 @@ impl Analysis {
         self.by_parameter(|j, p| if is_active[j] { setting(p, point[j]) } else { Value::Null })
     }
 
-    fn details_at(&self, point: &[f64]) -> Value {
-        let details = self.experiment.details(point);
+    fn details_at(&self, point: &[f64], name: Option<&str>) -> Value {
+        let details = self.experiment.details(point, name);
         if details.is_empty() { Value::Null } else { details.into_iter().collect() }
     }
 

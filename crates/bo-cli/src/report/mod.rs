@@ -52,6 +52,8 @@ pub struct Analysis {
 pub struct Row {
     /// Its line, counted from 1.
     pub line: usize,
+    /// What it has in the first of the candidates' other columns, which is mostly a name.
+    pub name: Option<String>,
     /// Its point, in the user's units.
     pub point: Vec<f64>,
     /// What was measured.
@@ -185,6 +187,13 @@ impl Analysis {
         trials.into_iter().filter(exists).map(move |trial| trial.point[j])
     }
 
+    /// The heading and the text that name a row's candidate.
+    fn name_of<'a>(&'a self, row: &'a Row) -> Option<(&'a str, &'a str)> {
+        let heading = self.experiment.other_columns().first()?;
+        let listed = || self.experiment.details(&row.point, None).into_iter().find(|(own, _)| own == heading);
+        row.name.as_deref().map(|name| (&**heading, name)).or_else(listed)
+    }
+
     fn outputs(&self) -> &[Output] {
         self.experiment.outputs.as_slice()
     }
@@ -309,6 +318,7 @@ impl Source<'_> {
         let row = |(&trial, estimates): (&usize, Estimates)| {
             Some(Row {
                 line: self.table.line(trial)?,
+                name: self.table.name(trial).map(String::from),
                 point: all[trial].point.clone(),
                 outcome: all[trial].outcome.clone(),
                 estimates,

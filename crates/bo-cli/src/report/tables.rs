@@ -1,6 +1,6 @@
 //! An analysis in tables.
 
-use super::words::{LISTED, chance, limit, listed, percent, result, setting, spelt};
+use super::words::{LISTED, chance, limit, listed, percent, result, setting, spelt, target};
 use super::{Analysis, Row, rounding};
 use bo_core::Domain;
 use bo_io::{format_point, format_value};
@@ -14,9 +14,11 @@ impl Analysis {
     /// The row to use beside the predicted best, if there is either.
     pub(super) fn settings(&self) -> Option<Table> {
         let parameters = self.experiment.space.parameters();
-        let labels = self.outputs().iter().map(|output| match limit(output) {
-            Some(limit) => format!("{} ({limit})", output.name),
-            None => output.name.clone(),
+        let labels = self.outputs().iter().map(|output| {
+            match listed(target(output).into_iter().chain(limit(output))) {
+                wishes if wishes.is_empty() => output.name.clone(),
+                wishes => format!("{} ({wishes})", output.name),
+            }
         });
         let names = parameters.iter().map(|parameter| parameter.name.clone()).chain(labels);
         let mut columns = vec![column("", names)];
@@ -94,6 +96,9 @@ impl Analysis {
         match self.listed_front().len() {
             _ if self.leaders.is_empty() => "The nearest rows".into(),
             _ if !self.experiment.outputs.has_front() => "The best rows".into(),
+            count @ ..=FRONT_ROWS if count > self.leaders.len() => {
+                "The front, and rows that only measured as well".into()
+            }
             0..=FRONT_ROWS => "The front".into(),
             count => format!("The front, in {FRONT_ROWS} of its {count} rows"),
         }
@@ -104,7 +109,9 @@ impl Analysis {
         let others = self.front.iter().filter(|row| !self.is_leader(row.line));
         let mut rows: Vec<&Row> = self.leaders.iter().chain(others).collect();
         let (index, aim) = self.experiment.outputs.first_objective();
-        let loss = |row: &Row| row.outcome.get(index).map_or(f64::INFINITY, |value| aim.loss(value));
+        let predicted = |row: &Row| row.estimates.belief(index).filter(|_| self.is_noisy(index));
+        let value = |row: &Row| predicted(row).map(|belief| belief.mean).or(row.outcome.get(index));
+        let loss = |row: &Row| value(row).map_or(f64::INFINITY, |value| aim.loss(value));
         rows.sort_by(|a, b| loss(a).total_cmp(&loss(b)));
         rows
     }
@@ -128,11 +135,8 @@ impl Analysis {
             column(heading, rows.iter().map(|row| cell(row).unwrap_or_default()))
         };
         let mut columns = vec![each("", &|row| Some(format!("line {}", row.line)))];
-        let name_of = |row: &Row| self.experiment.details(&row.point).into_iter().next();
-        if let Some((heading, _)) = rows.iter().find_map(|row| name_of(row)) {
-            columns.push(each(heading, &|row| {
-                name_of(row).filter(|name| name.0 == heading).map(|name| name.1.into())
-            }));
+        if let Some((heading, _)) = rows.iter().find_map(|row| self.name_of(row)) {
+            columns.push(each(heading, &|row| self.name_of(row).map(|(_, name)| name.into())));
         }
         for (i, output) in self.outputs().iter().enumerate().take(LISTED) {
             let is_lone = self.outputs().len() == 1;

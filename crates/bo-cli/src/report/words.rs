@@ -53,6 +53,12 @@ pub(super) fn limit(output: &Output) -> Option<String> {
     }
 }
 
+/// Such as `target 7.4`.
+pub(super) fn target(output: &Output) -> Option<String> {
+    let Some(Aim::Match(target)) = output.aim else { return None };
+    Some(format!("target {}", format_number(target)))
+}
+
 /// Such as `maximising yield`.
 pub(super) fn aim(output: &Output) -> Option<String> {
     let name = &output.name;

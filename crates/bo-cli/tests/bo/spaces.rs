@@ -87,7 +87,7 @@ fn faults_name_their_line_and_their_cause() {
         ("[[forbid]]\ndegree = { above = 2 }", "line 13: `above` is neither `at_least` nor `at_most`"),
         (
             "[[forbid]]\nkernel = 'poly'\n[[forbid]]\nkernel = 'linear'",
-            "line 14: this [[forbid]]: no setting is left",
+            "line 14: this [[forbid]]: it leaves no setting",
         ),
         (
             "[[constraint]]\nformula = 'degree * < 3'",
@@ -106,7 +106,7 @@ fn faults_name_their_line_and_their_cause() {
         ("[[parameter]]\nname = 'l'\ntype = 'choice'\ndescriptors = 'no.csv'", "line 15: cannot read no.csv"),
         (
             "[[parameter]]\nname = 'l'\ntype = 'choice'\nvalues = ['A', 'C']\ndescriptors = 'l.csv'",
-            "l.csv: its first column lacks `C`",
+            "l.csv: its column of names lacks `C`",
         ),
     ];
     for (section, message) in faults {
@@ -117,7 +117,7 @@ fn faults_name_their_line_and_their_cause() {
     with_library("a,b\n0.5,x\n").bo("design --count 2").expect(3, "library.csv, line 2: in column `b`, `x`");
     with_library("a,b\n0.5,7\n")
         .bo("design --count 2")
-        .expect(3, "line 2: parameter `b`: no candidate is left");
+        .expect(3, "line 2: parameter `b`: no candidate is within its bounds");
 }
 
 #[test]
@@ -133,4 +133,35 @@ fn the_template_works_with_its_restrictions_switched_on() {
     lab.write("library.csv", &format!("temperature,minutes,solvent,salt\n{rows}"));
     let printed = lab.bo("design --count 4").expect(0, "only 1 point").stdout;
     assert!(printed.ends_with("\n50.0,20,water,1,,,\n"), "{printed}");
+}
+
+#[test]
+fn a_name_tells_like_candidates_apart() {
+    let lab = with_library("name,a,b\nA,0.5,0.421\nB,0.9,0.1\nC,0.5,0.424\nD,0.9,0.1\n");
+    lab.write("results.csv", "name,a,b,y\nC,0.5,0.42,5\nD,0.9,0.1,2\n");
+    assert_eq!(
+        lab.bo("suggest --count 4").expect(0, "left out 1 candidate").stdout,
+        "name,a,b,y\nA,0.5,0.421,\n"
+    );
+    assert!(lab.bo("report").expect(0, "").stdout.starts_with("Use line 3 (name D)."));
+    assert_eq!(lab.findings()["recommended"]["candidate"], json!({ "name": "D" }));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_may_go_by_a_candidate_s_name() {
+    let lab = with_library("id,a,b\n7,0.5,0.4\n3,0.9,0.1\n");
+    lab.bo("run --budget 2 -- echo {id}").expect(0, "Best: y = 3 at id=3 a=0.9");
+}
+
+#[test]
+fn descriptors_are_read_as_pandas_saves_them_and_slips_are_named() {
+    let lab = Lab::new("[[parameter]]\nname = 'ligand'\ntype = 'choice'\ndescriptors = 'l.csv'");
+    lab.write("l.csv", ",ligand,cone\n0,A,210\n1,B,170\n");
+    lab.write("results.csv", "ligand,y\nA,1\n");
+    assert_eq!(lab.bo("suggest").expect(0, "").stdout, "ligand,y\nB,\n");
+    lab.write("l.csv", "ligand,cone,nu\nA,210°,1\nB,170°,2\n");
+    lab.bo("suggest").expect(3, "column `cone` has `°` after each number");
+    lab.write("l.csv", "ligand,cone\nA,210\nB,170\nMean,190\n");
+    lab.bo("suggest").expect(3, "line 4: `Mean` seems to sum up");
 }

@@ -58,8 +58,14 @@ impl Space {
         };
         objection.map_or(Ok(()), |reason| Err(fault(reason)))?;
         self.offers[j] = Offer::Pinned { value, unit };
-        let noun = if self.table.is_some() { "candidate" } else { "setting that the space allows" };
-        self.rebuilt().map_err(|_| fault(format!("no {noun} has that value")))
+        let noun = if self.table.is_some() {
+            "candidate"
+        } else {
+            "setting that meets the conditions, constraints and rules"
+        };
+        let has_others = (0..self.dim()).any(|other| other != j && self.is_pinned(other));
+        let others = if has_others { " beside the other fixed ones" } else { "" };
+        self.rebuilt().map_err(|_| fault(format!("no {noun} has that value{others}")))
     }
 
     /// Keeps only the points that agree with `point` in the named parameters, or lack those that it lacks.
@@ -149,7 +155,7 @@ impl Space {
         } else {
             ", together with the other restrictions"
         };
-        let reason = format!("no setting is left that meets it{others}");
+        let reason = format!("it leaves no setting{others}");
         self.checks[last].rule.map_or(Error::EmptySpace, |index| Error::Rule { index, reason })
     }
 

@@ -57,7 +57,7 @@ impl Table {
     pub fn allowed(self: Arc<Self>, space: &Space) -> Result<Arc<Self>> {
         let faults: Vec<_> = self.values.iter().map(|row| space.fault_of_candidate(row)).collect();
         let kept: Vec<usize> = (0..faults.len()).filter(|&i| faults[i].is_none()).collect();
-        let reason = "no candidate is left that meets it".into();
+        let reason = "it leaves no candidate".into();
         match faults.iter().max() {
             Some(None) => Ok(self),
             _ if !kept.is_empty() => Ok(self.select(&kept).into()),
@@ -65,7 +65,7 @@ impl Table {
             Some(&Some(Fault::Rule(Some(index)))) => Err(Error::Rule { index, reason }),
             Some(&Some(Fault::Value(j))) => Err(Error::Parameter {
                 name: space.parameters[j].name.clone(),
-                reason: "no candidate is left that has one of its values".into(),
+                reason: "no candidate is within its bounds, or has one of its available values".into(),
             }),
             _ => Err(Error::EmptySpace),
         }

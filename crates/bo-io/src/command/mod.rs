@@ -21,6 +21,7 @@ pub use workplace::Workplace;
 use crate::Experiment;
 use crate::error::quoted;
 use bo_core::{Outcome, Outputs, Parameter, Seed, Space};
+use placeholders::Filling;
 use process::{Ending, Output};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -142,7 +143,12 @@ impl Command {
 
     /// Whether a parameter's value reaches the program.
     pub fn mentions(&self, parameter: &Parameter) -> bool {
-        self.words.iter().any(|word| placeholders::mentions(word.as_bytes(), parameter))
+        self.has_placeholder(&parameter.name)
+    }
+
+    /// Whether a word holds `{name}`.
+    pub fn has_placeholder(&self, name: &str) -> bool {
+        self.words.iter().any(|word| placeholders::mentions(word.as_bytes(), name))
     }
 
     /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
@@ -156,7 +162,8 @@ impl Command {
         self.words.windows(2).find_map(|pair| {
             let parameter = conditional().find(|parameter| pair[1] == format!("{{{}}}", parameter.name))?;
             let is_option = pair[0].starts_with('-') && pair[0] != "--" && !pair[0].contains('=');
-            (is_option && !placeholders::announces(&pair[0], parameter)).then_some((&*pair[0], parameter))
+            (is_option && !placeholders::announces(&pair[0], &parameter.name))
+                .then_some((&*pair[0], parameter))
         })
     }
 
@@ -170,7 +177,7 @@ impl Command {
         seed: Seed,
         stop: &AtomicBool,
     ) -> Result<Outcome, CommandError> {
-        retrying(&experiment.outputs, stop, |_| self.invocation(&experiment.space, point, seed).run(stop))
+        retrying(&experiment.outputs, stop, |_| self.invocation(experiment, point, seed).run(stop))
     }
 
     /// The same in a folder of its own. On Slurm, `stop` ends only the wait, and leaves the job to a later call.
@@ -183,8 +190,7 @@ impl Command {
         stop: &AtomicBool,
     ) -> Result<Outcome, CommandError> {
         let Workplace { folder, templates, slurm } = workplace;
-        let space = &experiment.space;
-        let mut invocation = self.invocation(space, point, seed);
+        let mut invocation = self.invocation(experiment, point, seed);
         if !templates.is_empty() {
             invocation.folder = Some(folder.into());
             for (i, word) in invocation.words.iter_mut().enumerate() {
@@ -197,7 +203,9 @@ impl Command {
             {
                 return Ok(output);
             }
-            workplace.prepare(&invocation.origin, space, point).map_err(CommandError::folder(folder))?;
+            workplace
+                .prepare(&invocation.origin, &Filling::new(experiment, point))
+                .map_err(CommandError::folder(folder))?;
             match slurm {
                 Some(slurm) => slurm.run(&invocation, folder, stop),
                 None => invocation.run(stop),
@@ -205,11 +213,11 @@ impl Command {
         })
     }
 
-    fn invocation(&self, space: &Space, point: &[f64], seed: Seed) -> Invocation {
+    fn invocation(&self, experiment: &Experiment, point: &[f64], seed: Seed) -> Invocation {
         let origin = self.folder.clone().unwrap_or_else(|| ".".into());
         let origin = std::path::absolute(&origin).unwrap_or(origin);
         Invocation {
-            words: placeholders::Filling::new(space, point).words(&self.words),
+            words: Filling::new(experiment, point).words(&self.words),
             folder: self.folder.as_ref().map(|_| origin.clone()),
             origin,
             seed: seed.value() >> 33,

@@ -1,24 +1,26 @@
 //! `{name}` in a command or a template, which stands for a parameter's value.
 
-use crate::format_point;
-use bo_core::{Parameter, Space};
+use crate::{Experiment, format_point};
+use bo_core::Parameter;
 use std::ffi::OsString;
 
-/// Whether a text has this parameter's placeholder.
-pub(super) fn mentions(text: &[u8], parameter: &Parameter) -> bool {
-    text.split(|&byte| byte == b'{').skip(1).any(|piece| after_name(piece, parameter).is_some())
+/// Whether a text has the placeholder of this name.
+pub(super) fn mentions(text: &[u8], name: &str) -> bool {
+    text.split(|&byte| byte == b'{').skip(1).any(|piece| after_name(piece, name).is_some())
 }
 
-/// A point's values as text.
-pub(super) struct Filling<'a> {
-    parameters: &'a [Parameter],
-    /// `None` for a parameter that does not exist at the point.
-    texts: Vec<Option<String>>,
-}
+/// By name, a point's values as text, and its candidate's other cells. `None` stands for what does not exist there.
+pub(super) struct Filling<'a>(Vec<(&'a str, Option<String>)>);
 
 impl<'a> Filling<'a> {
-    pub fn new(space: &'a Space, point: &[f64]) -> Self {
-        Self { parameters: space.parameters(), texts: format_point(space, point) }
+    pub fn new(experiment: &'a Experiment, point: &[f64]) -> Self {
+        let mut texts: Vec<_> = experiment.columns().zip(format_point(&experiment.space, point)).collect();
+        let details = experiment.details(point, None);
+        for heading in experiment.other_columns() {
+            let detail = details.iter().find(|(own, _)| own == heading);
+            texts.push((heading, detail.map(|(_, text)| text.to_string())));
+        }
+        Self(texts)
     }
 
     /// A command's words, less each that holds a parameter that does not exist, and an option that only announces it.
@@ -45,9 +47,9 @@ impl<'a> Filling<'a> {
     }
 
     /// The first parameter in a text that `exists`, or that does not.
-    fn mentioned(&self, text: &[u8], exists: bool) -> Option<&Parameter> {
-        let of_kind = self.parameters.iter().zip(&self.texts).filter(|(_, value)| value.is_some() == exists);
-        of_kind.map(|(parameter, _)| parameter).find(|parameter| mentions(text, parameter))
+    fn mentioned(&self, text: &[u8], exists: bool) -> Option<&str> {
+        let of_kind = self.0.iter().filter(|(_, value)| value.is_some() == exists);
+        of_kind.map(|&(name, _)| name).find(|name| mentions(text, name))
     }
 
     /// Fills in one pass, so that braces in a label stay text. Every other byte stays as it is.
@@ -55,8 +57,8 @@ impl<'a> Filling<'a> {
         let mut pieces = text.split(|&byte| byte == b'{');
         let mut filled = pieces.next().unwrap_or_default().to_vec();
         for piece in pieces {
-            let found = self.parameters.iter().zip(&self.texts).find_map(|(parameter, value)| {
-                Some((value.as_deref().unwrap_or_default(), after_name(piece, parameter)?))
+            let found = self.0.iter().find_map(|(name, value)| {
+                Some((value.as_deref().unwrap_or_default(), after_name(piece, name)?))
             });
             let (start, rest) = found.unwrap_or(("{", piece));
             filled.extend(start.bytes());
@@ -72,14 +74,14 @@ pub(super) fn as_text(filled: Vec<u8>) -> String {
 }
 
 /// Whether a word is an option that is named after a parameter, as `--max-depth` after `max_depth`.
-pub(super) fn announces(word: &str, parameter: &Parameter) -> bool {
+pub(super) fn announces(word: &str, name: &str) -> bool {
     let letters = |text: &str| text.to_lowercase().replace(['-', '_', ' '], "");
-    word.starts_with('-') && letters(word) == letters(&parameter.name)
+    word.starts_with('-') && letters(word) == letters(name)
 }
 
 /// What follows `name}`, if `piece` starts with that.
-fn after_name<'a>(piece: &'a [u8], parameter: &Parameter) -> Option<&'a [u8]> {
-    piece.strip_prefix(parameter.name.as_bytes())?.strip_prefix(b"}")
+fn after_name<'a>(piece: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    piece.strip_prefix(name.as_bytes())?.strip_prefix(b"}")
 }
 
 /// The first `{word}` that names no parameter. A shell's `${word}` is none.

@@ -72,7 +72,12 @@ impl Template {
 
     /// Whether a parameter's value is filled in anywhere.
     pub fn mentions(&self, parameter: &Parameter) -> bool {
-        self.texts().any(|text| mentions(text, parameter))
+        self.has_placeholder(&parameter.name)
+    }
+
+    /// Whether any of its texts holds `{name}`.
+    pub fn has_placeholder(&self, name: &str) -> bool {
+        self.texts().any(|text| mentions(text, name))
     }
 
     /// The first `{word}` that names none of the space's parameters, which may be a slip of the pen.
@@ -88,13 +93,13 @@ impl Template {
         })
     }
 
-    pub(super) fn write(&self, folder: &Path, space: &Space, point: &[f64]) -> io::Result<()> {
+    pub(super) fn write(&self, folder: &Path, filling: &Filling) -> io::Result<()> {
         for (name, entry) in &self.entries {
             let path = folder.join(name);
             match entry {
                 Entry::Folder => fs::create_dir(path)?,
                 Entry::File(content, permissions) => {
-                    fs::write(&path, content.filled(&Filling::new(space, point)))?;
+                    fs::write(&path, content.filled(filling))?;
                     // A script stays executable. Some file systems have no permissions to set.
                     let _ = fs::set_permissions(&path, permissions.clone());
                 }
@@ -123,7 +128,7 @@ impl Content {
         if str::from_utf8(text).is_ok() {
             return Ok(());
         }
-        for parameter in space.parameters().iter().filter(|parameter| mentions(text, parameter)) {
+        for parameter in space.parameters().iter().filter(|parameter| mentions(text, &parameter.name)) {
             if let Domain::Choice(labels) = &parameter.domain
                 && let Some(label) = labels.iter().find(|label| !label.is_ascii())
             {

@@ -1,7 +1,7 @@
 //! A folder of one evaluation's own, and how a command that was typed elsewhere finds its files from there.
 
+use super::placeholders::Filling;
 use super::{Slurm, Template};
-use bo_core::Space;
 use std::ffi::OsString;
 #[cfg(not(unix))]
 use std::fs::hard_link as link;
@@ -24,14 +24,14 @@ pub struct Workplace<'a> {
 
 impl Workplace<'_> {
     /// Makes the folder ready for a command that was typed in `origin`.
-    pub(super) fn prepare(&self, origin: &Path, space: &Space, point: &[f64]) -> io::Result<()> {
+    pub(super) fn prepare(&self, origin: &Path, filling: &Filling) -> io::Result<()> {
         // What an earlier attempt wrote must not pass for this one's output.
         if self.folder.exists() {
             fs::remove_dir_all(self.folder)?;
         }
         fs::create_dir_all(self.folder)?;
         for template in self.templates {
-            template.write(self.folder, space, point)?;
+            template.write(self.folder, filling)?;
         }
         if !self.templates.is_empty() {
             self.bring_programs(origin);

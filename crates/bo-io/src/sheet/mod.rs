@@ -29,6 +29,15 @@ pub(crate) enum Value {
     Text(String),
 }
 
+impl Value {
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Number(text) | Self::Text(text) => Some(text),
+            Self::Empty => None,
+        }
+    }
+}
+
 /// New values of a row's cells, by column.
 pub(crate) type Changes = BTreeMap<usize, Value>;
 

@@ -59,7 +59,10 @@ fn execute(verb: Verb) -> Result<Exit> {
             let experiment = bo_cli::sharing(experiment, &same, count.get(), seed.into())?;
             let table = bo_cli::design(&experiment, method, count.get(), seed.into())?;
             if table.history().len() < count.get() {
-                say(format_args!("Note: the space has only {}.", counted(table.history().len(), "point")));
+                let points = counted(table.history().len(), "point");
+                let of_kind =
+                    if same.is_empty() && space.fix.is_empty() { "" } else { " with such a setting" };
+                say(format_args!("Note: the space has only {points}{of_kind}."));
             }
             if let Some(out) = out {
                 Campaign::new(experiment, &out).start(&table)?;
@@ -83,12 +86,15 @@ fn execute(verb: Verb) -> Result<Exit> {
 }
 
 fn experiment(space: &SpaceFile) -> Result<Experiment> {
+    let experiment = Experiment::read(&space.path)?;
+    if experiment.left_out() > 0 {
+        say(format_args!(
+            "Note: left out {} beyond the bounds or restrictions, or with the same settings as an earlier one.",
+            counted(experiment.left_out(), "candidate")
+        ));
+    }
     let fixed = |experiment: Experiment, (name, value): &(String, String)| experiment.pinned(name, value);
-    space
-        .fix
-        .iter()
-        .try_fold(Experiment::read(&space.path)?, fixed)
-        .map_err(|error| Error::Setting(error.to_string()))
+    space.fix.iter().try_fold(experiment, fixed).map_err(|error| Error::Setting(error.to_string()))
 }
 
 fn parameters_named(experiment: &Experiment, texts: &[String]) -> Result<Vec<String>> {

@@ -135,7 +135,8 @@ pub fn settings(campaign: &Campaign, point: &[f64]) -> String {
     let space = &campaign.experiment.space;
     let texts = space.parameters().iter().zip(format_point(space, point));
     let settings = texts.filter_map(|(parameter, text)| Some(format!("{}={}", parameter.name, text?)));
-    settings.collect::<Vec<_>>().join(" ")
+    let name = campaign.experiment.details(point, None).into_iter().take(1);
+    name.map(|(heading, text)| format!("{heading}={text}")).chain(settings).collect::<Vec<_>>().join(" ")
 }
 
 /// An outcome with all its digits.

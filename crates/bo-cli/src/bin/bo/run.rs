@@ -105,7 +105,12 @@ fn check_placeholders(campaign: &Campaign, run: &Run) -> Result<()> {
         !run.command.mentions(parameter) && !run.templates.iter().any(|template| template.mentions(parameter))
     });
     let unused: Vec<_> = unused.map(|parameter| format!("{{{}}}", parameter.name)).collect();
-    if unused.is_empty() {
+    // A candidate's name tells a command all that it needs.
+    let is_used = |name: &String| {
+        run.command.has_placeholder(name)
+            || run.templates.iter().any(|template| template.has_placeholder(name))
+    };
+    if unused.is_empty() || campaign.experiment.other_columns().iter().any(is_used) {
         return Ok(());
     }
     let unused = unused.join(", ");
