@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod acquisition;
+mod buffer;
 mod covariance;
 mod data;
 pub mod descent;

@@ -1,5 +1,6 @@
 //! The log marginal likelihood and its gradient, with buffers that last through a fit.
 
+use crate::buffer::Buffer;
 use crate::covariance::Covariance;
 use crate::inputs::{Inputs, by_point, by_rows, by_weights, pair};
 use crate::linalg::{BLOCK, Lower, map_blocks};
@@ -54,7 +55,7 @@ impl Sensitivity {
 /// Each term's values and slopes in some columns of the lower triangle, one column after another.
 struct Block {
     columns: Range<usize>,
-    terms: Vec<(Vec<f64>, Vec<f64>)>,
+    terms: Vec<(Buffer, Buffer)>,
 }
 
 /// Each column with its place in a block's buffers. A column starts at the whole vector that holds its diagonal.
@@ -80,7 +81,7 @@ impl<'a> Likelihood<'a> {
         let block = |start: usize| {
             let columns = start..n.min(start + BLOCK);
             let len = layout(columns.clone(), inputs.rows).last().map_or(0, |(_, place)| place.end);
-            Block { columns, terms: vec![(vec![0.0; len], vec![0.0; len]); terms] }
+            Block { columns, terms: (0..terms).map(|_| (Buffer::new(len), Buffer::new(len))).collect() }
         };
         let solution = Solution { factor: Lower::zeros(n), ..Solution::default() };
         Self {

@@ -8,12 +8,14 @@ use super::settings::Settings;
 use super::strays::Jury;
 use super::success::Success;
 use super::{accounts, extent, suspects};
-use crate::{Error, History, Outcome, Result, Space};
+use crate::{Error, History, Outcome, Part, Result, Space};
 
 /// The most settings to which hyper-parameters are fitted. It bounds the time of a step.
 const FITTED_SETTINGS: usize = 250;
 /// The same for an analysis.
 const REFITTED_SETTINGS: usize = 1000;
+/// Beyond so many, main effects are left to the interaction's kernel. Their own would double the time of a fit.
+const FEW_SETTINGS: usize = 120;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Fit {
@@ -97,6 +99,12 @@ pub(super) fn global_mode(
 ) -> Result<Mode> {
     let frame = extent::frame(space, &observations.features);
     let settings = settings(space, observations, noise, FITTED_SETTINGS);
+    let parts = if settings.groups.len() > FEW_SETTINGS {
+        shape.parts.without(Part::MainEffects)
+    } else {
+        shape.parts
+    };
+    let shape = Shape { parts, ..shape };
     Density::new(settings, space.features(), &frame, &Prior::global(noise).with_shape(shape)).mode()
 }
 
