@@ -142,7 +142,9 @@ def transfer(bo: Path, table: Path, earlier_rows: int, seed: int) -> list[float]
     for value, count in [*((other, earlier_rows) for other in others), (new, 4 * plate)]:
         budget = len(rows) + count
         while len(rows) < budget:
-            batch = suggest(bo, parameters, rows, seed, budget, [f"--count={plate}", f"--fix={substrate}={value}"])
+            batch = suggest(
+                bo, parameters, rows, seed, budget, [f"--count={plate}", f"--fix={substrate}={value}"]
+            )
             rows += [x | {"loss": str(-yields[tuple(x[name] for name in names)])} for x in batch]
     highest = max(found for key, found in yields.items() if key[names.index(substrate)] == new)
     found = [-100 * float(row["loss"]) / highest for row in rows[-4 * plate :]]

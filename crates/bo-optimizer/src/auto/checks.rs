@@ -20,7 +20,7 @@ pub(super) fn likely_noise(context: &Context, fit: &Fit) -> Result<Option<Mode>>
 }
 
 /// A small space has no trial to spare for a replicate, and a candidate may be used up.
-fn is_small(space: &Space) -> bool {
+pub(super) fn is_small(space: &Space) -> bool {
     space.candidates().is_some() || space.enumerate(SMALL_SPACE).is_some()
 }
 

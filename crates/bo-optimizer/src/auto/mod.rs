@@ -132,7 +132,7 @@ impl Strategy for Auto {
                 let observations = &steps.fit.observations;
                 checks::replicate(context, observations.ranked().into_iter().map(|i| observations.trials[i]))
             }
-            Models::Tradeoff(tradeoff) if tradeoff.suspects_noise() => {
+            Models::Tradeoff(tradeoff) if tradeoff.needs_replicate(context) => {
                 let Context { outputs, history, .. } = context;
                 checks::replicate(
                     context,

@@ -165,3 +165,11 @@ fn any_results_give_feasible_new_points_and_a_sound_model() {
         );
     }
 }
+
+#[test]
+fn an_exact_optimum_on_its_limit_is_the_one_recommended() {
+    for seed in 0..6 {
+        let optimizer = run(beam().seed(seed).budget(24), 24, 1, mass_and_stress);
+        assert_eq!(optimizer.recommend().unwrap(), optimizer.best().unwrap().0, "{seed}");
+    }
+}

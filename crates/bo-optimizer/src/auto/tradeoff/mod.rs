@@ -7,7 +7,7 @@ mod front;
 mod output_fit;
 
 use super::progress::Progress;
-use super::search;
+use super::{checks, search};
 use crate::maximizer::Region;
 use crate::model::{Fit, Success};
 use crate::order::sorted_by;
@@ -59,9 +59,13 @@ impl Tradeoff {
         Ok(Self { fit, outputs, successes, points })
     }
 
-    /// Whether some output is taken for noisy, although no replicate has shown it.
-    pub fn suspects_noise(&self) -> bool {
-        self.outputs.iter().any(|fit| fit.suspects_noise)
+    /// Whether a replicate is due. Some output may be taken for noisy. Or the best trials lie on a limit, and could not be
+    /// recommended while noise is possible: that can wait for the last trial of a budget.
+    pub fn needs_replicate(&self, context: &Context) -> bool {
+        let is_last = context.budget.is_none_or(|budget| context.history.len() + 1 >= budget);
+        let is_doubtful =
+            is_last && self.outputs.iter().any(|fit| fit.hugs_limit) && !checks::is_small(context.space);
+        is_doubtful || self.outputs.iter().any(|fit| fit.suspects_noise)
     }
 
     /// The most promising point, or `None` if the models have nothing to offer.

@@ -22,6 +22,8 @@ pub(super) struct OutputFit {
     pub are_acceptable: Vec<bool>,
     /// Whether the results are taken for noisy, although no replicate has shown it.
     pub suspects_noise: bool,
+    /// Whether several results lie so near its limit that only a replicate can show them to meet it.
+    pub hugs_limit: bool,
     /// How far within a limit a value must be, on the warped scale. Under noise, one on the limit could never be shown
     /// to meet it.
     margin: f64,
@@ -39,13 +41,21 @@ impl OutputFit {
         let response = Response::new(context.history, context.outputs, index);
         let fit = Fit::new(context.space, &response.history, response.shape(parts))?;
         let Response { output, history, .. } = response;
-        let noisy_mode = checks::likely_noise(context, &fit)?;
+        let noisy_mode =
+            if is_noise_test_due(places.len()) { checks::likely_noise(context, &fit)? } else { None };
         let suspects_noise = noisy_mode.is_some();
         let is_noisy = suspects_noise || fit.noise == Noise::Present;
         let gp = noisy_mode.as_ref().or(fit.mode.as_ref()).map(|mode| mode.gp.clone());
         let margin = gp.as_ref().filter(|_| is_noisy).map_or(0.0, WarpedGp::noise);
-        let mut own =
-            Self { output, gp, values: Vec::new(), are_acceptable: Vec::new(), suspects_noise, margin };
+        let mut own = Self {
+            output,
+            gp,
+            values: Vec::new(),
+            are_acceptable: Vec::new(),
+            suspects_noise,
+            hugs_limit: false,
+            margin,
+        };
 
         let measured: Vec<Option<f64>> =
             places.iter().map(|&place| history.trials[place].outcome.value()).collect();
@@ -60,6 +70,7 @@ impl OutputFit {
             own.are_acceptable[i] &=
                 is_trusted(i) || measured[i].is_none_or(|value| own.output.excess(value) == 0.0);
         }
+        own.hugs_limit = fit.noise == Noise::Unknown && own.count_on_limit() >= 2;
         if let Some(gp) = &mut own.gp {
             // Otherwise the search would return again and again to where this output cannot be measured.
             for i in (0..places.len()).rev().filter(|&i| measured[i].is_none()).take(MOST_BELIEVED) {
@@ -67,6 +78,14 @@ impl OutputFit {
             }
         }
         Ok((own, fit))
+    }
+
+    /// How many values meet the limit by less than the noise that a model of exact results may still suspect.
+    fn count_on_limit(&self) -> usize {
+        const HAIR: f64 = 0.05;
+        let Some((gp, Within { low, high })) = self.limit() else { return 0 };
+        let room = |&value: &f64| (gp.level(value) - low).min(high - gp.level(value));
+        self.values.iter().map(room).filter(|room| (0.0..HAIR).contains(room)).count()
     }
 
     /// The value predicted at each point, or NaN if there is no model.
@@ -109,4 +128,10 @@ impl OutputFit {
         let margin = self.margin.min((high - low) / 4.0);
         Some((gp, Within { low: low + margin, high: high - margin }))
     }
+}
+
+/// The test takes half as long as the fit, so it is made at two counts of results in five. Batches of any size meet such
+/// counts, since they are spread by the golden ratio.
+fn is_noise_test_due(results: usize) -> bool {
+    (results as f64 * 0.618_034).fract() < 0.4
 }
