@@ -11,7 +11,7 @@ pub(super) const BLUE: usize = 0;
 pub(super) const VERMILION: usize = 1;
 const GREEN: usize = 2;
 const PURPLE: usize = 3;
-const ORANGE: usize = 4;
+pub(super) const ORANGE: usize = 4;
 pub(super) const GREY: usize = 6;
 
 impl Analysis {

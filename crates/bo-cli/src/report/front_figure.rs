@@ -1,7 +1,7 @@
 //! The rows in the plane of two outputs, with those to use and those that fail a limit.
 
 use super::Analysis;
-use super::figures::{BLUE, GREY, VERMILION, with_marks};
+use super::figures::{BLUE, GREY, ORANGE, VERMILION, with_marks};
 use bo_core::Outcome;
 use bo_report::{Figure, Plot, Series};
 
@@ -36,11 +36,15 @@ impl Analysis {
         };
         let is_chosen =
             |line: usize| self.best().map_or_else(|| self.is_leader(line), |best| best.line == line);
-        let mut kinds = [const { Vec::new() }; 3];
+        // Otherwise such a row would seem to beat the front for no reason.
+        let is_doubtful = |line: usize| self.front.iter().any(|row| row.line == line && row.is_doubtful());
+        let mut kinds = [const { Vec::new() }; 4];
         let mut hidden = 0;
         for (&line, trial) in self.lines.iter().zip(&self.history.trials) {
             let Some(place) = trial.outcome.get(x).zip(trial.outcome.get(y)) else { continue };
             if is_chosen(line) {
+                kinds[3].push(place);
+            } else if is_doubtful(line) {
                 kinds[2].push(place);
             } else if windows[0].holds(place.0) && windows[1].holds(place.1) {
                 kinds[usize::from(fails(&trial.outcome))].push(place);
@@ -51,7 +55,9 @@ impl Analysis {
         let chosen = if self.experiment.outputs.has_front() { "front" } else { "row to use" };
         let mut plot = Plot::new().x_label(&outputs[x].name).y_label(&outputs[y].name);
         for ((name, color), places) in
-            [("other row", GREY), ("fails a limit", VERMILION), (chosen, BLUE)].into_iter().zip(kinds)
+            [("other row", GREY), ("fails a limit", VERMILION), ("may fail a limit", ORANGE), (chosen, BLUE)]
+                .into_iter()
+                .zip(kinds)
         {
             let series =
                 Series::points(name, places.iter().map(|place| place.0), places.iter().map(|place| place.1));

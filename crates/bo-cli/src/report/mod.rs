@@ -108,6 +108,13 @@ pub struct OutputFindings {
     pub validation: Validation,
 }
 
+impl Row {
+    /// Whether it is not sure enough to meet the limits without its noise.
+    fn is_doubtful(&self) -> bool {
+        self.estimates.chance_of_limits().is_some_and(|sure| sure < Model::SURE)
+    }
+}
+
 impl Estimates {
     /// The estimates at each point.
     pub(crate) fn at(points: &Points, model: &Model, outputs: &[Output]) -> Result<Vec<Self>> {

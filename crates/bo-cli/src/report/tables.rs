@@ -4,7 +4,6 @@ use super::words::{LISTED, chance, limit, listed, percent, result, setting, spel
 use super::{Analysis, Row, rounding};
 use bo_core::Domain;
 use bo_io::{format_point, format_value};
-use bo_optimizer::Model;
 use bo_report::Table;
 
 /// The most rows of a front that are listed. The JSON has them all.
@@ -80,6 +79,7 @@ impl Analysis {
     pub(super) fn range(&self, j: usize, (low, high): (f64, f64)) -> String {
         let parameter = &self.experiment.space.parameters()[j];
         match &parameter.domain {
+            _ if self.values_among(self.history.measured(), j).next().is_none() => "no row".into(),
             _ if low == high => format!("{} only", setting(parameter, low)),
             Domain::Choice(labels) => {
                 let tried: Vec<f64> = self.values_among(self.history.measured(), j).collect();
@@ -184,7 +184,7 @@ impl Analysis {
             format!("lacks {missing}")
         } else if outputs().any(|(i, _)| self.is_suspect(row.line, i)) {
             "may be a stray".into()
-        } else if row.estimates.chance_of_limits().is_some_and(|sure| sure < Model::SURE) {
+        } else if row.is_doubtful() {
             "may fail a limit".into()
         } else {
             "probably lucky".into()
