@@ -27,6 +27,8 @@ pub enum Part {
     BatchOptimum,
     /// Under noise, steps maximise the knowledge gradient.
     KnowledgeGradient,
+    /// A search that has stalled on a bound takes a step off it.
+    OffFaces,
 }
 
 impl Part {
@@ -42,6 +44,7 @@ impl Part {
         Self::NextBasin,
         Self::BatchOptimum,
         Self::KnowledgeGradient,
+        Self::OffFaces,
     ];
 }
 

@@ -70,9 +70,10 @@ impl Steps {
         }
         if *is_exhausted && self.parts.has(Part::NextBasin) {
             // Only a real improvement counts, and a model that promises none may be wrong.
-            return Ok(self.worth(search.most_promising(NEXT_BASIN)?, 10.0 * PRECISION));
+            return Ok(self.worth(search.most_promising(&region.bounds, NEXT_BASIN)?, 10.0 * PRECISION));
         }
-        Ok(search.most_promising(AMBITION * doubt * progress.share_left())?.map(|(point, _)| point))
+        let bounds = off_faces(&region.bounds, &self.fit, progress);
+        Ok(search.most_promising(&bounds, AMBITION * doubt * progress.share_left())?.map(|(point, _)| point))
     }
 
     pub fn local(&mut self, progress: &Progress) -> Result<Option<Vec<f64>>> {
@@ -83,7 +84,7 @@ impl Steps {
         let Local::Fitted(region) = &self.local else { return Ok(None) };
         let search = region.search(progress)?;
         // A confident model's expected gain understates the real one by orders of magnitude.
-        Ok(self.worth(search.most_promising(0.0)?, 1e-6 * PRECISION))
+        Ok(self.worth(search.most_promising(&region.bounds, 0.0)?, 1e-6 * PRECISION))
     }
 
     /// Informative points are seldom good ones. So that a good one is among those tried, it takes the predicted
@@ -140,4 +141,22 @@ impl Steps {
     fn worth(&self, proposal: Option<(Vec<f64>, f64)>, share: f64) -> Option<Vec<f64>> {
         proposal.filter(|(_, gain)| *gain > share * self.fit.observations.progress()).map(|(point, _)| point)
     }
+}
+
+/// A model that has only seen a slope cannot know that it turns just before a bound. So when the best trial and
+/// several since have all stayed on some faces of the cube, one step keeps off those faces.
+fn off_faces(bounds: &Region, fit: &Fit, progress: &Progress) -> Region {
+    const STALL: usize = 3;
+    const INSET: f64 = 0.06;
+    let Context { space, history, .. } = *progress.context;
+    let best = fit.observations.best().map_or(history.len(), |i| fit.observations.trials[i]);
+    let since_best = &history.trials[best..];
+    if since_best.len() <= STALL || !progress.parts.has(Part::OffFaces) {
+        return bounds.clone();
+    }
+    let stays_at = |j: usize, end: f64| {
+        since_best.iter().all(|trial| space.value(j, trial.point[j]) == space.value(j, end))
+    };
+    let stuck = (0..space.dim()).filter(|&j| is_fine(space, j) && (stays_at(j, 0.0) || stays_at(j, 1.0)));
+    stuck.fold(bounds.clone(), |bounds, j| bounds.cut(j, INSET, 1.0 - INSET))
 }

@@ -79,10 +79,10 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// The point of greatest expected improvement, and that improvement as a loss.
+    /// The point of greatest expected improvement within `bounds`, and that improvement as a loss.
     ///
     /// An improvement counts beyond `ambition`, in standard deviations of the warped losses.
-    pub fn most_promising(&self, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
+    pub fn most_promising(&self, bounds: &Region, ambition: f64) -> Result<Option<(Vec<f64>, f64)>> {
         let noise = self.model.noise();
         let space = self.progress.context.space;
         let margin = match (0..space.dim()).any(|j| is_fine(space, j)) {
@@ -93,7 +93,9 @@ impl Step<'_> {
         };
         let improvement = Scored::improvement(&self.model, self.best - margin - ambition);
         let weights = Sum(self.progress.success.as_ref(), self.region.density.as_ref());
-        let Some(point) = self.maximize(&self.search(&Sum(improvement, weights)))? else {
+        let Some(point) =
+            self.maximize(&Search { region: bounds, ..self.search(&Sum(improvement, weights)) })?
+        else {
             return Ok(None);
         };
         let score = Sum(improvement, self.progress.success.as_ref())

@@ -20,4 +20,11 @@ impl Region {
     pub fn part(frame: Frame, bounds: Vec<(f64, f64)>) -> Self {
         Self { frame, bounds, is_whole: false }
     }
+
+    /// Its part from `low` to `high` along one of its axes.
+    pub fn cut(mut self, axis: usize, low: f64, high: f64) -> Self {
+        let (from, to) = self.bounds[axis];
+        self.bounds[axis] = (from.clamp(low, high), to.clamp(low, high));
+        Self { is_whole: false, ..self }
+    }
 }
